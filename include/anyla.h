@@ -1,0 +1,334 @@
+/* anyla: batched dense linear algebra on GPUs and CPUs, at any size, on any memory.
+ *
+ * This header is the contract. These rules hold for every call:
+ *
+ * Arrays    The last two axes of a view are the matrix; any before them are the batch. Inputs
+ *           broadcast over the batch as in NumPy; outputs never do. An output may be the very view
+ *           that is its input (same address, same strides). Any other overlap is refused.
+ * Errors    A call that can fail returns a status and leaves a sentence for anyla_error_message().
+ *           A refused call changes no output. The library never prints, exits or aborts.
+ * Numerics  A singular or indefinite matrix is not an error: it is reported in that member's
+ *           `info`, and its neighbours are computed as usual. Conventions are LAPACK's.
+ * Ordering  A call whose operands are all device arrays is queued on the context's stream and
+ *           returns at once. With any host or managed operand it returns when the results are
+ * there. Defaults  A null context is the calling thread's own default one. Null options are the
+ * defaults.
+ */
+#ifndef ANYLA_H
+#define ANYLA_H
+
+#include <stdint.h>
+
+#ifdef __cplusplus
+#include <complex>
+extern "C" {
+#endif
+
+#define ANYLA_VERSION_MAJOR 0
+#define ANYLA_VERSION_MINOR 1
+#define ANYLA_VERSION_PATCH 0
+
+/* ---- Errors ---------------------------------------------------------------------------------- */
+
+typedef enum anyla_status {
+    ANYLA_OK = 0,
+    ANYLA_ERROR_ARGUMENT = 1,      /* the call is wrong: a shape, type, pointer, key or value */
+    ANYLA_ERROR_UNAVAILABLE = 2,   /* the device, or a library that it needs, cannot be used */
+    ANYLA_ERROR_OUT_OF_MEMORY = 3, /* on the host or on the device */
+    ANYLA_ERROR_DEVICE = 4         /* the device faulted or was reset; outputs are undefined */
+} anyla_status;
+
+/* Why this thread's latest failed call failed: the function, the argument, what was wrong and what
+ * to do. Never null; valid until this thread's next failed call. */
+const char *anyla_error_message(void);
+
+/* ---- Array views ----------------------------------------------------------------------------- */
+
+#define ANYLA_MAX_RANK 8
+
+typedef enum anyla_type {
+    ANYLA_F32 = 1,
+    ANYLA_F64 = 2,
+    ANYLA_C64 = 3,  /* two floats: real, imaginary */
+    ANYLA_C128 = 4, /* two doubles */
+    ANYLA_I32 = 5,
+    ANYLA_I64 = 6
+} anyla_type;
+
+/* Where memory lives. In a view it is a claim, and a false one is refused. */
+typedef enum anyla_memory {
+    ANYLA_MEMORY_DETECT = 0,
+    ANYLA_MEMORY_HOST = 1, /* static, stack or heap; as a claim it covers pinned memory too */
+    ANYLA_MEMORY_PINNED = 2,
+    ANYLA_MEMORY_MANAGED = 3,
+    ANYLA_MEMORY_DEVICE = 4
+} anyla_memory;
+
+typedef enum anyla_flag {
+    ANYLA_READ_ONLY = 1, /* refused as an output */
+    ANYLA_CONJUGATE = 2  /* stands for the complex conjugate of what is stored; inputs only */
+} anyla_flag;
+
+typedef enum anyla_order {
+    ANYLA_COLUMN_MAJOR = 1, /* as Fortran's a(rows, columns, count) */
+    ANYLA_ROW_MAJOR = 2,    /* as C's a[count][rows][columns] */
+    ANYLA_INTERLEAVED = 3   /* batch first: as Fortran's a(count, rows, columns) */
+} anyla_order;
+
+/* Describes memory that the caller owns. The layout of this struct is frozen. Element (i, j, ...)
+ * is at data + i * strides[0] + j * strides[1] + ..., in elements. `data` is aligned to the size of
+ * the element's real part, and may be null only when the array is empty. */
+typedef struct anyla_array {
+    void *data;
+    int32_t type;   /* an anyla_type */
+    int32_t rank;   /* 0 to ANYLA_MAX_RANK */
+    int32_t flags;  /* anyla_flag values, or-ed */
+    int32_t memory; /* an anyla_memory */
+    int64_t shape[ANYLA_MAX_RANK];
+    int64_t strides[ANYLA_MAX_RANK]; /* any sign; zero repeats an input */
+    int64_t reserved[5];             /* must be zero */
+} anyla_array;
+
+/* The usual views, in one line. The element type comes from the pointer's type, and a pointer to
+ * const gives a read-only view. A wrong size or order is reported by the call that gets the view.
+ */
+#define anyla_scalar(data) anyla_array_make(data, ANYLA_ELEMENT(data), 0, 0, 0)
+#define anyla_vector(data, length) anyla_array_vector(data, ANYLA_ELEMENT(data), length)
+#define anyla_vectors(data, count, length)                                                         \
+    anyla_array_matrix(data, ANYLA_ELEMENT(data), count, length, ANYLA_ROW_MAJOR)
+#define anyla_matrix(data, rows, columns, order)                                                   \
+    anyla_array_matrix(data, ANYLA_ELEMENT(data), rows, columns, order)
+#define anyla_matrices(data, count, rows, columns, order)                                          \
+    anyla_array_matrices(data, ANYLA_ELEMENT(data), count, rows, columns, order)
+#define anyla_strided(data, rank, shape, strides)                                                  \
+    anyla_array_make(data, ANYLA_ELEMENT(data), rank, shape, strides)
+
+/* The same, for pointers without a C type (void *, CUDA's complex types). `element` is an
+ * anyla_type, plus ANYLA_ELEMENT_CONST for a read-only view. Null strides mean C's order. */
+#define ANYLA_ELEMENT_CONST 256
+anyla_array anyla_array_make(const void *data, int32_t element, int32_t rank, const int64_t *shape,
+                             const int64_t *strides);
+anyla_array anyla_array_vector(const void *data, int32_t element, int64_t length);
+anyla_array anyla_array_matrix(const void *data, int32_t element, int64_t rows, int64_t columns,
+                               anyla_order order);
+anyla_array anyla_array_matrices(const void *data, int32_t element, int64_t count, int64_t rows,
+                                 int64_t columns, anyla_order order);
+
+/* Bytes in one element, and a short name such as "f64"; 0 and "unknown" for anything else. */
+int64_t anyla_type_size(int32_t type);
+const char *anyla_type_name(int32_t type);
+
+/* ---- Options --------------------------------------------------------------------------------- */
+
+/* Settings by name. An unknown key or a value out of range is refused when it is set. Options given
+ * to a context are the defaults of its calls, and options given to a call override them.
+ *
+ *   "threads"          CPU threads; 0, the default, means OpenMP's count. Always 1 inside the
+ *                      caller's parallel region and after a fork.
+ *   "workspace_bytes"  cap on the context's device workspace (256 MiB). A batch that needs more
+ *                      runs in pieces; the cap is passed only when one member alone needs more.
+ *   "pinned_bytes"     cap on the context's pinned staging buffers (64 MiB).
+ *   "pivoting"         "partial" (default), or "none" for LU without row swaps, which is stable
+ *                      only for matrices such as diagonally dominant ones.
+ */
+typedef struct anyla_options anyla_options;
+
+anyla_status anyla_options_create(anyla_options **options);
+void anyla_options_destroy(anyla_options *options);
+anyla_status anyla_options_set_integer(anyla_options *options, const char *key, int64_t value);
+/* Takes numbers too, written as text, so that a binding can pass any option through. */
+anyla_status anyla_options_set_string(anyla_options *options, const char *key, const char *value);
+
+/* ---- Contexts -------------------------------------------------------------------------------- */
+
+/* A device, a stream, and the workspace kept between calls. One thread uses it at a time. */
+typedef struct anyla_context anyla_context;
+
+/* `device` is "cpu", "cuda" (the current GPU), "cuda:N", or "auto", which follows the data. Null
+ * means the variable ANYLA_DEVICE, or else "auto". A named device is never swapped for another. */
+anyla_status anyla_context_create(anyla_context **context, const char *device,
+                                  const anyla_options *options);
+void anyla_context_destroy(anyla_context *context);
+
+/* Queues later calls on `stream`, a cudaStream_t; null is CUDA's legacy default stream, where a
+ * context starts. A stream binds an "auto" context to that stream's GPU. */
+anyla_status anyla_context_set_stream(anyla_context *context, void *stream);
+
+/* Returns when all of the context's queued work is done, and reports a fault in it. */
+anyla_status anyla_wait(anyla_context *context);
+
+/* Facts about a context, by name. A string is valid until the context's next call.
+ *
+ *   "device"           string: where the latest operation ran, as "cpu" or "cuda:N"; before the
+ *                      first one, the device that the context was made for
+ *   "device_name"      string: that device's product name
+ *   "staged_bytes"     integer: bytes that the latest operation copied to and from the device
+ *   "workspace_bytes"  integer: device workspace held now
+ *   "pinned_bytes"     integer: pinned memory held now
+ *   "threads"          integer: CPU threads that a call would use now
+ */
+anyla_status anyla_context_get_string(anyla_context *context, const char *key, const char **value);
+anyla_status anyla_context_get_integer(anyla_context *context, const char *key, int64_t *value);
+
+/* ---- The installation ------------------------------------------------------------------------ */
+
+/* The library's version, as "major.minor.patch". */
+const char *anyla_version(void);
+
+/* The CPU kernels in use: "baseline", "avx2" or "avx512". The best that the processor has, unless
+ * the variable ANYLA_ISA names another; an unknown or unsupported name is an error. */
+anyla_status anyla_instruction_set(const char **name);
+
+/* Counts the GPUs. With none, gives 0 and ANYLA_ERROR_UNAVAILABLE, and the message says why. */
+anyla_status anyla_gpu_count(int32_t *count);
+
+/* One line on GPU `index` (name, architecture, memory), cut to fit `size` bytes. A GPU that this
+ * build cannot use is still described, and gives ANYLA_ERROR_UNAVAILABLE with the reason. */
+anyla_status anyla_gpu_describe(int32_t index, char *text, int64_t size);
+
+/* ---- Memory ---------------------------------------------------------------------------------- */
+
+/* Memory of the given kind, so that a C program needs no CUDA header. On a "cpu" context every kind
+ * is ordinary host memory, and so it is on an "auto" context when there is no GPU. */
+anyla_status anyla_allocate(anyla_context *context, anyla_memory kind, int64_t bytes, void **data);
+anyla_status anyla_free(anyla_context *context, void *data);
+
+/* Copies bytes between any two kinds of memory, in the order of the context's stream. */
+anyla_status anyla_copy_bytes(anyla_context *context, const void *from, void *to, int64_t bytes);
+
+/* ---- LU -------------------------------------------------------------------------------------- */
+
+typedef enum anyla_transpose {
+    ANYLA_NO_TRANSPOSE = 'N',
+    ANYLA_TRANSPOSE = 'T',
+    ANYLA_CONJUGATE_TRANSPOSE = 'C'
+} anyla_transpose;
+
+/* P A = L U for each member, with partial pivoting.
+ *
+ *   a       (..., m, n), any floating type
+ *   lu      (..., m, n), out, may be `a`: U, and below the diagonal L without its unit diagonal
+ *   pivots  (..., min(m, n)), int32, out: row i was swapped with row pivots[i], both from 1.
+ *           May be null when "pivoting" is "none".
+ *   info    (...), int32, out: 0, or the place, from 1, of the first exact zero on U's diagonal;
+ *           the factorization is completed all the same
+ *
+ * The pivot is the first entry of largest |re| + |im|. A NaN in A reaches the factors. */
+anyla_status anyla_lu_factor(anyla_context *context, const anyla_array *a, const anyla_array *lu,
+                             const anyla_array *pivots, const anyla_array *info,
+                             const anyla_options *options);
+
+/* Solves op(A) X = B from the factors of square matrices.
+ *
+ *   lu, pivots  (..., n, n) and (..., n), as anyla_lu_factor or LAPACK made them. A pivot outside
+ *               1..n swaps nothing. `pivots` may be null when "pivoting" is "none".
+ *   b           (..., n, k)
+ *   x           (..., n, k), out, may be `b`. Singular factors give infinities or NaN. */
+anyla_status anyla_lu_solve(anyla_context *context, anyla_transpose transpose,
+                            const anyla_array *lu, const anyla_array *pivots, const anyla_array *b,
+                            const anyla_array *x, const anyla_options *options);
+
+/* Solves A X = B in one trip through memory, and leaves A unchanged. `x` may be `b`. `info` has
+ * A's own batch shape, and a matrix that is broadcast is factored once. Where `info` is not zero,
+ * X is NaN. */
+anyla_status anyla_solve(anyla_context *context, const anyla_array *a, const anyla_array *b,
+                         const anyla_array *x, const anyla_array *info,
+                         const anyla_options *options);
+
+/* anyla_solve, keeping more of its work. Each of `lu` (which may be `a`), `pivots` and `rcond` may
+ * be null; they have A's own batch shape, and mean what they do in anyla_lu_factor and
+ * anyla_reciprocal_condition. */
+anyla_status anyla_factor_and_solve(anyla_context *context, const anyla_array *a,
+                                    const anyla_array *b, const anyla_array *x,
+                                    const anyla_array *lu, const anyla_array *pivots,
+                                    const anyla_array *rcond, const anyla_array *info,
+                                    const anyla_options *options);
+
+/* The inverse of each member; NaN where `info` is not zero. `inverse` may be `a`. */
+anyla_status anyla_inverse(anyla_context *context, const anyla_array *a, const anyla_array *inverse,
+                           const anyla_array *info, const anyla_options *options);
+
+/* The determinant of each member: (...), of A's type. It overflows or underflows only when the
+ * result itself is out of range. That of a 0 x 0 matrix is 1. */
+anyla_status anyla_determinant(anyla_context *context, const anyla_array *a,
+                               const anyla_array *determinant, const anyla_options *options);
+
+/* det A = sign * exp(log_magnitude). Both are (...): `sign` of A's type and modulus 1, and
+ * `log_magnitude` of its real type. A singular member gives 0 and minus infinity. */
+anyla_status anyla_log_determinant(anyla_context *context, const anyla_array *a,
+                                   const anyla_array *sign, const anyla_array *log_magnitude,
+                                   const anyla_options *options);
+
+/* Estimates 1 / (|A| |inv(A)|) in the 1-norm: (...), of A's real type. Rounding aside, it is never
+ * below the true value, and seldom more than 3 times it. Near or below the type's epsilon, the
+ * member is singular to working precision. It is 0 for a singular member, NaN for one that holds
+ * a NaN, and 1 for a 0 x 0 matrix. */
+anyla_status anyla_reciprocal_condition(anyla_context *context, const anyla_array *a,
+                                        const anyla_array *rcond, const anyla_options *options);
+
+/* ---- Cholesky -------------------------------------------------------------------------------- */
+
+typedef enum anyla_triangle { ANYLA_LOWER = 'L', ANYLA_UPPER = 'U' } anyla_triangle;
+
+/* A = L L^H or A = U^H U for Hermitian positive definite members. Only the named triangle of `a`
+ * is used, less the imaginary part of its diagonal, and only that of `factor` is changed; `factor`
+ * may be `a`. `info` is 0, or the order of the first leading minor that is not positive definite
+ * (a NaN counts), and then that member's triangle of `factor` is unspecified. */
+anyla_status anyla_cholesky_factor(anyla_context *context, anyla_triangle triangle,
+                                   const anyla_array *a, const anyla_array *factor,
+                                   const anyla_array *info, const anyla_options *options);
+
+/* Solves A X = B from the named triangle of a Cholesky factor. `x` may be `b`. */
+anyla_status anyla_cholesky_solve(anyla_context *context, anyla_triangle triangle,
+                                  const anyla_array *factor, const anyla_array *b,
+                                  const anyla_array *x, const anyla_options *options);
+
+#ifdef __cplusplus
+} /* extern "C" */
+#endif
+
+/* ---- The element code of a typed pointer, for the view macros -------------------------------- */
+
+#ifdef __cplusplus
+constexpr int32_t anyla_element_of(float *)
+{
+    return ANYLA_F32;
+}
+constexpr int32_t anyla_element_of(double *)
+{
+    return ANYLA_F64;
+}
+constexpr int32_t anyla_element_of(std::complex<float> *)
+{
+    return ANYLA_C64;
+}
+constexpr int32_t anyla_element_of(std::complex<double> *)
+{
+    return ANYLA_C128;
+}
+constexpr int32_t anyla_element_of(int32_t *)
+{
+    return ANYLA_I32;
+}
+constexpr int32_t anyla_element_of(int64_t *)
+{
+    return ANYLA_I64;
+}
+template <class T> constexpr int32_t anyla_element_of(const T *)
+{
+    return anyla_element_of(static_cast<T *>(nullptr)) + ANYLA_ELEMENT_CONST;
+}
+#define ANYLA_ELEMENT(data) anyla_element_of(true ? nullptr : (data))
+#else
+/* clang-format off */
+#define ANYLA_ELEMENT(data) _Generic((data),                                                       \
+    float *: ANYLA_F32,            const float *: ANYLA_F32 + ANYLA_ELEMENT_CONST,                 \
+    double *: ANYLA_F64,           const double *: ANYLA_F64 + ANYLA_ELEMENT_CONST,                \
+    float _Complex *: ANYLA_C64,   const float _Complex *: ANYLA_C64 + ANYLA_ELEMENT_CONST,        \
+    double _Complex *: ANYLA_C128, const double _Complex *: ANYLA_C128 + ANYLA_ELEMENT_CONST,      \
+    int32_t *: ANYLA_I32,          const int32_t *: ANYLA_I32 + ANYLA_ELEMENT_CONST,               \
+    int64_t *: ANYLA_I64,          const int64_t *: ANYLA_I64 + ANYLA_ELEMENT_CONST)
+/* clang-format on */
+#endif
+
+#endif

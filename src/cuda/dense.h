@@ -1,0 +1,40 @@
+/* The dense kernels, as the rest of the CUDA plugin sees them. The caller has made the right CUDA
+ * context current. Nothing here waits for the device or allocates on it, cuSOLVER's set-up aside.
+ */
+#ifndef ANYLA_CUDA_DENSE_H
+#define ANYLA_CUDA_DENSE_H
+
+#include "core/dense_job.h"
+
+#include <cstddef>
+#include <cuda_runtime.h>
+
+namespace anyla {
+
+/* cuSOLVER's handle for one queue, opened when first needed. */
+struct Cusolver;
+
+/* Where kernels run, and the limits that size them. */
+struct Gpu {
+    cudaStream_t stream;
+    int architecture; /* 90 for sm_90 */
+    int multiprocessors;
+    int shared_per_block; /* bytes, with opt-in */
+    int shared_per_multiprocessor;
+    Cusolver *cusolver; /* starts null */
+};
+
+/* Bytes of workspace that dense_run needs for this job; most jobs need none. It does not shrink
+ * when `count` grows, and depends on which operands are present and their strides, not their
+ * addresses. */
+size_t dense_workspace(Gpu &gpu, const dense_job &job);
+
+/* Queues the job on the stream. `workspace` is aligned to 256 bytes. */
+cudaError_t dense_run(Gpu &gpu, const dense_job &job, void *workspace);
+
+/* Frees what dense_run keeps in `gpu`. With `context_is_alive` false, it makes no CUDA call. */
+void dense_release(Gpu &gpu, bool context_is_alive);
+
+} // namespace anyla
+
+#endif
