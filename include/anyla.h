@@ -106,13 +106,18 @@ typedef struct anyla_array {
 /* The same, for pointers without a C type (void *, CUDA's complex types). `element` is an
  * anyla_type, plus ANYLA_ELEMENT_CONST for a read-only view. Null strides mean C's order. */
 #define ANYLA_ELEMENT_CONST 256
-anyla_array anyla_array_make(const void *data, int32_t element, int32_t rank, const int64_t *shape,
-                             const int64_t *strides);
-anyla_array anyla_array_vector(const void *data, int32_t element, int64_t length);
-anyla_array anyla_array_matrix(const void *data, int32_t element, int64_t rows, int64_t columns,
-                               anyla_order order);
-anyla_array anyla_array_matrices(const void *data, int32_t element, int64_t count, int64_t rows,
-                                 int64_t columns, anyla_order order);
+#if defined(__GNUC__) && __GNUC__ >= 11 && !defined(__CUDACC__)
+#define ANYLA_UNREAD __attribute__((access(none, 1))) /* a view of an unset array is no mistake */
+#else
+#define ANYLA_UNREAD
+#endif
+ANYLA_UNREAD anyla_array anyla_array_make(const void *data, int32_t element, int32_t rank,
+                                          const int64_t *shape, const int64_t *strides);
+ANYLA_UNREAD anyla_array anyla_array_vector(const void *data, int32_t element, int64_t length);
+ANYLA_UNREAD anyla_array anyla_array_matrix(const void *data, int32_t element, int64_t rows,
+                                            int64_t columns, anyla_order order);
+ANYLA_UNREAD anyla_array anyla_array_matrices(const void *data, int32_t element, int64_t count,
+                                              int64_t rows, int64_t columns, anyla_order order);
 
 /* Bytes in one element, and a short name such as "f64"; 0 and "unknown" for anything else. */
 int64_t anyla_type_size(int32_t type);
