@@ -3,7 +3,10 @@ project(anyla VERSION 0.1.0 LANGUAGES C
         DESCRIPTION "Batched dense linear algebra on GPUs and CPUs")
 
 set(ANYLA_CUDA AUTO CACHE STRING "Build the CUDA plugin: AUTO (when nvcc is found), ON or OFF")
-option(ANYLA_TESTS "Build the tests and examples" OFF)
+set(ANYLA_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+option(ANYLA_TESTS "Build the tests, and the examples as tests" OFF)
+option(ANYLA_TEST_GPU "Also run the tests on a GPU, and fail without one" OFF)
+option(ANYLA_EXAMPLES "Build the examples" OFF)
 option(ANYLA_BENCH "Build anyla-bench" ON)
 option(ANYLA_WERROR "Treat warnings as errors" OFF)
 
