@@ -10,9 +10,11 @@
  * Numerics  A singular or indefinite matrix is not an error: it is reported in that member's
  *           `info`, and its neighbours are computed as usual. Conventions are LAPACK's.
  * Ordering  A call whose operands are all device arrays is queued on the context's stream and
- *           returns at once. With any host or managed operand it returns when the results are
- * there. Defaults  A null context is the calling thread's own default one. Null options are the
- * defaults.
+ *           returns at once; a CUDA graph can capture it. With any host or managed operand it
+ *           returns when the results are there.
+ * Empty     Any length may be zero. An empty array is never touched; an output that has elements,
+ *           such as the `info` of 0 x 0 matrices, is always written.
+ * Defaults  A null context is the calling thread's default one. Null options are the defaults.
  */
 #ifndef ANYLA_H
 #define ANYLA_H
@@ -77,7 +79,8 @@ typedef enum anyla_order {
 
 /* Describes memory that the caller owns. The layout of this struct is frozen. Element (i, j, ...)
  * is at data + i * strides[0] + j * strides[1] + ..., in elements. `data` is aligned to the size of
- * the element's real part, and may be null only when the array is empty. */
+ * the element's real part (in a GPU's memory, of the whole element), and may be null only when the
+ * array is empty. */
 typedef struct anyla_array {
     void *data;
     int32_t type;   /* an anyla_type */
@@ -132,7 +135,7 @@ const char *anyla_type_name(int32_t type);
  *                      caller's parallel region and after a fork.
  *   "workspace_bytes"  cap on the context's device workspace (256 MiB). A batch that needs more
  *                      runs in pieces; the cap is passed only when one member alone needs more.
- *   "pinned_bytes"     cap on the context's pinned staging buffers (64 MiB).
+ *   "pinned_bytes"     cap on the context's pinned staging buffers (64 MiB; at least 256 bytes).
  *   "pivoting"         "partial" (default), or "none" for LU without row swaps, which is stable
  *                      only for matrices such as diagonally dominant ones.
  */
@@ -156,10 +159,10 @@ anyla_status anyla_context_create(anyla_context **context, const char *device,
 void anyla_context_destroy(anyla_context *context);
 
 /* Queues later calls on `stream`, a cudaStream_t; null is CUDA's legacy default stream, where a
- * context starts. A stream binds an "auto" context to that stream's GPU. */
+ * context starts. A stream binds an "auto" context to that stream's GPU; a "cpu" one refuses it. */
 anyla_status anyla_context_set_stream(anyla_context *context, void *stream);
 
-/* Returns when all of the context's queued work is done, and reports a fault in it. */
+/* Returns when the work on the context's present stream is done, and reports a fault in it. */
 anyla_status anyla_wait(anyla_context *context);
 
 /* Facts about a context, by name. A string is valid until the context's next call.
@@ -194,7 +197,8 @@ anyla_status anyla_gpu_describe(int32_t index, char *text, int64_t size);
 /* ---- Memory ---------------------------------------------------------------------------------- */
 
 /* Memory of the given kind, so that a C program needs no CUDA header. On a "cpu" context every kind
- * is ordinary host memory, and so it is on an "auto" context when there is no GPU. */
+ * is ordinary host memory, and so it is on an "auto" context when there is no GPU. Zero bytes give
+ * null. Any context can free a block; a pointer that is not from anyla_allocate is refused. */
 anyla_status anyla_allocate(anyla_context *context, anyla_memory kind, int64_t bytes, void **data);
 anyla_status anyla_free(anyla_context *context, void *data);
 
@@ -234,8 +238,8 @@ anyla_status anyla_lu_solve(anyla_context *context, anyla_transpose transpose,
                             const anyla_array *x, const anyla_options *options);
 
 /* Solves A X = B in one trip through memory, and leaves A unchanged. `x` may be `b`. `info` has
- * A's own batch shape, and a matrix that is broadcast is factored once. Where `info` is not zero,
- * X is NaN. */
+ * A's own batch shape, and a matrix that is broadcast (by a batch axis that A lacks, or has with
+ * length 1) is factored once. Where `info` is not zero, X is NaN. */
 anyla_status anyla_solve(anyla_context *context, const anyla_array *a, const anyla_array *b,
                          const anyla_array *x, const anyla_array *info,
                          const anyla_options *options);

@@ -5,12 +5,23 @@
 
 #include "anyla.h"
 
+#include <stdbool.h>
+
 /* Names the public function that this thread is in; later messages start with that name. */
 void error_enter(const char *function);
 
 /* Leaves this thread's message, and returns `status`. */
 anyla_status fail(anyla_status status, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
+
+/* While muted, `fail` keeps the earlier message: for attempts that have a fallback. */
+void error_mute(bool muted);
+
+/* A value that should have been a letter, as 'q' if it is one and otherwise as a number. */
+typedef struct letter_text {
+    char text[16];
+} letter_text;
+letter_text letter(int value);
 
 #define TRY(call)                                                                                  \
     do {                                                                                           \

@@ -1,0 +1,46 @@
+find_package(Threads REQUIRED)
+
+# A plugin fits only a library that was built from the same version and interface headers.
+set(interface_digest "")
+foreach(header IN ITEMS ../include/anyla.h core/backend.h core/dense_job.h)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
+  file(SHA256 ${CMAKE_CURRENT_SOURCE_DIR}/${header} header_digest)
+  string(SHA256 interface_digest "${interface_digest}${header_digest}")
+endforeach()
+string(SUBSTRING ${interface_digest} 0 12 interface_digest)
+set(build_definition ANYLA_BUILD="${PROJECT_VERSION}+${interface_digest}")
+
+# What any plugin is built with.
+add_library(anyla_plugin_interface INTERFACE)
+target_include_directories(anyla_plugin_interface INTERFACE
+  ${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(anyla_plugin_interface INTERFACE ${build_definition})
+target_link_options(anyla_plugin_interface INTERFACE
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/plugin.map LINKER:-z,nodelete)
+
+add_subdirectory(cpu)
+
+add_library(anyla SHARED
+  core/context.c core/error.c core/installation.c core/options.c core/overlap.c core/plugin.c
+  core/process.c core/view.c
+  memory/allocate.c memory/copy.c memory/dense_dispatch.c memory/dense_piece.c memory/site.c
+  memory/transfer.c
+  ops/cholesky.c ops/dense_batch.c ops/dense_call.c ops/dense_check.c ops/lu.c)
+target_include_directories(anyla
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+  PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+set_source_files_properties(core/plugin.c PROPERTIES COMPILE_DEFINITIONS
+  "${build_definition};ANYLA_HAVE_CUDA=$<BOOL:${ANYLA_HAVE_CUDA}>")
+target_compile_options(anyla PRIVATE -fno-semantic-interposition)
+target_link_libraries(anyla PRIVATE anyla_cpu Threads::Threads ${CMAKE_DL_LIBS})
+# OpenMP's threads and our thread-exit and fork handlers outlive a dlclose, so the code must too.
+target_link_options(anyla PRIVATE
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/anyla.map LINKER:-z,nodelete)
+set_target_properties(anyla PROPERTIES
+  VERSION ${PROJECT_VERSION}
+  SOVERSION ${PROJECT_VERSION_MAJOR}
+  LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/anyla.map)
+
+if(ANYLA_HAVE_CUDA)
+  add_subdirectory(cuda)
+endif()

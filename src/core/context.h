@@ -1,0 +1,33 @@
+/* A context, as the rest of the library sees it. */
+#ifndef ANYLA_CORE_CONTEXT_H
+#define ANYLA_CORE_CONTEXT_H
+
+#include "core/backend.h"
+#include "core/options.h"
+
+/* Devices other than the GPUs, which are numbered from 0. */
+enum { DEVICE_CPU = -1, DEVICE_AUTO = -2 };
+
+struct anyla_context {
+    int32_t device;        /* what it was made for */
+    int32_t stream_device; /* the GPU of the caller's stream, or DEVICE_AUTO without one */
+    int32_t latest_device; /* where the latest operation ran */
+    int64_t staged_bytes;  /* by the latest operation */
+    anyla_options options;
+    backend_queue *queues[BACKEND_MAX_DEVICES]; /* each opened when first needed */
+    char device_text[24];
+};
+
+/* Replaces a null context by this thread's default one. */
+anyla_status context_resolve(anyla_context **context);
+
+/* The GPU that the context is tied to by its name or its stream, or a negative number. */
+static inline int32_t context_gpu(const anyla_context *context)
+{
+    return context->device == DEVICE_AUTO ? context->stream_device : context->device;
+}
+
+/* Opens the context's queue on a GPU if need be, and enters it. The caller leaves it. */
+anyla_status context_enter(anyla_context *context, int32_t device, backend_queue **queue);
+
+#endif

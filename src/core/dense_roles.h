@@ -1,0 +1,64 @@
+/* What each role of a dense job holds, for code that treats all roles alike. */
+#ifndef ANYLA_CORE_DENSE_ROLES_H
+#define ANYLA_CORE_DENSE_ROLES_H
+
+#include "anyla.h"
+#include "core/dense_job.h"
+#include "core/view.h"
+
+/* The axes of one member: 2 for a matrix, 1 for the pivots, 0 for a scalar. */
+static inline int dense_rank(dense_role role)
+{
+    if (role == DENSE_PIVOTS)
+        return 1;
+    return role <= DENSE_X ? 2 : 0;
+}
+
+static inline int32_t dense_type(const dense_job *job, dense_role role)
+{
+    if (role == DENSE_PIVOTS || role == DENSE_INFO)
+        return ANYLA_I32;
+    return role == DENSE_RCOND || role == DENSE_LOG_MAGNITUDE ? real_type(job->type) : job->type;
+}
+
+static inline int64_t dense_rows(const dense_job *job, dense_role role)
+{
+    if (role == DENSE_PIVOTS)
+        return job->rows < job->columns ? job->rows : job->columns;
+    return dense_rank(role) == 2 ? job->rows : 1;
+}
+
+static inline int64_t dense_columns(const dense_job *job, dense_role role)
+{
+    if (role == DENSE_B || role == DENSE_X)
+        return job->rhs_count;
+    return dense_rank(role) == 2 ? job->columns : 1;
+}
+
+static inline bool dense_is_output(const dense_job *job, dense_role role)
+{
+    if (job->operation == DENSE_LU_SOLVE)
+        return role == DENSE_X;
+    return role != DENSE_A && role != DENSE_B;
+}
+
+/* The input that an output may be written over; the role itself where there is none. */
+static inline dense_role dense_source(const dense_job *job, dense_role role)
+{
+    if (role == DENSE_X)
+        return dense_has(job, DENSE_B) ? DENSE_B : DENSE_A;
+    return role == DENSE_FACTORS ? DENSE_A : role;
+}
+
+/* Moves an operand on by `members`. */
+static inline void dense_skip(dense_job *job, dense_role role, int64_t members)
+{
+    dense_operand *operand = &job->operands[role];
+    if (operand->pointers)
+        operand->pointers += members;
+    else if (operand->data)
+        operand->data = (char *)operand->data +
+                        members * operand->member_stride * type_size(dense_type(job, role));
+}
+
+#endif

@@ -1,0 +1,143 @@
+#include "core/options.h"
+
+#include "core/error.h"
+#include "core/view.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define MIB (INT64_C(1) << 20)
+
+typedef struct option_rule {
+    const char *key;
+    int64_t usual;
+    int64_t least;
+    int64_t most;
+    const char *const *choices; /* `most` + 1 names, or null for a number */
+} option_rule;
+
+static const char *const pivoting_choices[] = {"partial", "none"};
+
+static const option_rule rules[OPTION_COUNT] = {
+    [OPTION_THREADS] = {"threads", 0, 0, 4096, NULL},
+    [OPTION_WORKSPACE_BYTES] = {"workspace_bytes", 256 * MIB, 0, VIEW_MAX_BYTES, NULL},
+    [OPTION_PINNED_BYTES] = {"pinned_bytes", 64 * MIB, 256, VIEW_MAX_BYTES, NULL},
+    [OPTION_PIVOTING] = {"pivoting", PIVOTING_PARTIAL, 0, PIVOTING_NONE, pivoting_choices},
+};
+
+anyla_options options_default(void)
+{
+    anyla_options options = {0};
+    for (int i = 0; i < OPTION_COUNT; i++)
+        options.values[i] = rules[i].usual;
+    return options;
+}
+
+void options_override(anyla_options *options, const anyla_options *overrides)
+{
+    for (int i = 0; overrides && i < OPTION_COUNT; i++)
+        if (overrides->given[i])
+            options->values[i] = overrides->values[i];
+}
+
+anyla_status anyla_options_create(anyla_options **options)
+{
+    error_enter(__func__);
+    if (!options)
+        return fail(ANYLA_ERROR_ARGUMENT, "'options' is null; pass the address of a pointer");
+    *options = calloc(1, sizeof **options);
+    return *options ? ANYLA_OK : fail(ANYLA_ERROR_OUT_OF_MEMORY, "the host is out of memory");
+}
+
+void anyla_options_destroy(anyla_options *options)
+{
+    free(options);
+}
+
+typedef struct name_list {
+    char text[512];
+} name_list;
+
+static void append_name(name_list *list, const char *name)
+{
+    size_t used = strlen(list->text);
+    snprintf(list->text + used, sizeof list->text - used, "%s\"%s\"", used ? ", " : "", name);
+}
+
+static name_list list_choices(const option_rule *rule)
+{
+    name_list list = {""};
+    for (int64_t i = 0; i <= rule->most; i++)
+        append_name(&list, rule->choices[i]);
+    return list;
+}
+
+static anyla_status find_option(const anyla_options *options, const char *key, option *found)
+{
+    if (!options)
+        return fail(ANYLA_ERROR_ARGUMENT, "'options' is null; call anyla_options_create first");
+    name_list keys = {""};
+    for (*found = 0; *found < OPTION_COUNT; ++*found) {
+        if (key && strcmp(key, rules[*found].key) == 0)
+            return ANYLA_OK;
+        append_name(&keys, rules[*found].key);
+    }
+    *found = 0;
+    if (!key)
+        return fail(ANYLA_ERROR_ARGUMENT, "'key' is null; the options are %s", keys.text);
+    return fail(ANYLA_ERROR_ARGUMENT, "unknown option \"%.100s\"; the options are %s", key,
+                keys.text);
+}
+
+static anyla_status store(anyla_options *options, option which, int64_t value)
+{
+    const option_rule *rule = &rules[which];
+    if (value < rule->least || value > rule->most)
+        return fail(ANYLA_ERROR_ARGUMENT,
+                    "%" PRId64 " is out of range for \"%s\"; give %" PRId64 " to %" PRId64, value,
+                    rule->key, rule->least, rule->most);
+    options->values[which] = value;
+    options->given[which] = true;
+    return ANYLA_OK;
+}
+
+anyla_status anyla_options_set_integer(anyla_options *options, const char *key, int64_t value)
+{
+    error_enter(__func__);
+    option which = 0;
+    TRY(find_option(options, key, &which));
+    if (rules[which].choices)
+        return fail(ANYLA_ERROR_ARGUMENT,
+                    "\"%s\" is not a number; give anyla_options_set_string one of %s", key,
+                    list_choices(&rules[which]).text);
+    return store(options, which, value);
+}
+
+anyla_status anyla_options_set_string(anyla_options *options, const char *key, const char *value)
+{
+    error_enter(__func__);
+    option which = 0;
+    TRY(find_option(options, key, &which));
+    if (!value)
+        return fail(ANYLA_ERROR_ARGUMENT, "'value' is null; give a value for \"%s\"", key);
+    const option_rule *rule = &rules[which];
+    if (rule->choices) {
+        for (int64_t i = 0; i <= rule->most; i++)
+            if (strcmp(value, rule->choices[i]) == 0)
+                return store(options, which, i);
+        return fail(ANYLA_ERROR_ARGUMENT, "\"%s\" cannot be \"%.100s\"; give one of %s", key, value,
+                    list_choices(rule).text);
+    }
+    char *end = NULL;
+    errno = 0;
+    int64_t number = strtoll(value, &end, 10);
+    if (end == value || *end || errno || isspace((unsigned char)*value))
+        return fail(ANYLA_ERROR_ARGUMENT,
+                    "\"%s\" cannot be \"%.100s\"; give an integer from %" PRId64 " to %" PRId64,
+                    key, value, rule->least, rule->most);
+    return store(options, which, number);
+}

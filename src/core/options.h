@@ -1,0 +1,29 @@
+/* Options, as the library reads them. A new one is a name here and a row in options.c. */
+#ifndef ANYLA_CORE_OPTIONS_H
+#define ANYLA_CORE_OPTIONS_H
+
+#include "anyla.h"
+
+#include <stdbool.h>
+
+typedef enum option {
+    OPTION_THREADS,
+    OPTION_WORKSPACE_BYTES,
+    OPTION_PINNED_BYTES,
+    OPTION_PIVOTING,
+    OPTION_COUNT
+} option;
+
+enum { PIVOTING_PARTIAL, PIVOTING_NONE };
+
+struct anyla_options {
+    int64_t values[OPTION_COUNT]; /* for a choice, its place in the list */
+    bool given[OPTION_COUNT];
+};
+
+anyla_options options_default(void);
+
+/* Copies the values that were given in `overrides`, which may be null. */
+void options_override(anyla_options *options, const anyla_options *overrides);
+
+#endif

@@ -1,0 +1,76 @@
+/* A plain copy between any two kinds of memory. */
+#include "core/error.h"
+#include "memory/transfer.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static anyla_status describe_bytes(const char *name, const void *data, int64_t bytes,
+                                   site_operand *operand)
+{
+    *operand = (site_operand){.name = name, .data = data, .range.begin = (uintptr_t)data};
+    if (!data)
+        return fail(ANYLA_ERROR_ARGUMENT, "'%s' is null; allocate the array first", name);
+    if (bytes > VIEW_MAX_BYTES ||
+        __builtin_add_overflow(operand->range.begin, bytes, &operand->range.end))
+        return fail(ANYLA_ERROR_ARGUMENT,
+                    "'bytes' is %" PRId64 ", which overflows the address space", bytes);
+    return ANYLA_OK;
+}
+
+static anyla_status copy(call_site *site, const site_operand *source, const site_operand *target)
+{
+    anyla_memory from_kind = ANYLA_MEMORY_HOST;
+    anyla_memory to_kind = ANYLA_MEMORY_HOST;
+    TRY(site_admit(site, source, &from_kind));
+    TRY(site_admit(site, target, &to_kind));
+    TRY(site_start(site));
+    const void *from = source->data;
+    void *to = (void *)target->data;
+    size_t bytes = source->range.end - source->range.begin;
+    if (from == to)
+        return ANYLA_OK;
+    if (!site->queue || (from_kind != ANYLA_MEMORY_DEVICE && to_kind != ANYLA_MEMORY_DEVICE)) {
+        memcpy(to, from, bytes);
+        return ANYLA_OK;
+    }
+    if (from_kind != ANYLA_MEMORY_HOST && to_kind != ANYLA_MEMORY_HOST)
+        return site->table->copy(site->queue, from, to, bytes);
+
+    bool upload = from_kind == ANYLA_MEMORY_HOST;
+    host_block block = {.data = upload ? (char *)from : to,
+                        .element_size = 1,
+                        .members = 1,
+                        .lines = 1,
+                        .length = (int64_t)bytes,
+                        .element_stride = 1};
+    transfer link;
+    TRY(transfer_open(&link, site, bytes));
+    return upload ? transfer_upload(&link, &block, to) : transfer_download(&link, from, &block);
+}
+
+anyla_status anyla_copy_bytes(anyla_context *context, const void *from, void *to, int64_t bytes)
+{
+    error_enter(__func__);
+    if (bytes < 0)
+        return fail(ANYLA_ERROR_ARGUMENT, "'bytes' is %" PRId64 "; it may not be negative", bytes);
+    if (bytes == 0)
+        return ANYLA_OK;
+    site_operand source;
+    site_operand target;
+    TRY(describe_bytes("from", from, bytes, &source));
+    TRY(describe_bytes("to", to, bytes, &target));
+    if (from != to && source.range.begin < target.range.end &&
+        target.range.begin < source.range.end)
+        return fail(ANYLA_ERROR_ARGUMENT, "'to' overlaps 'from'; copy through a third array");
+
+    call_site site;
+    TRY(site_open(&site, context, NULL));
+    /* Fetching a result must not erase the facts of the operation that made it. */
+    int32_t latest_device = site.context->latest_device;
+    int64_t staged_bytes = site.context->staged_bytes;
+    anyla_status status = site_close(&site, copy(&site, &source, &target));
+    site.context->latest_device = latest_device;
+    site.context->staged_bytes = staged_bytes;
+    return status;
+}

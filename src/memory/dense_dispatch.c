@@ -1,0 +1,131 @@
+#include "memory/dense_dispatch.h"
+
+#include "core/error.h"
+#include "core/process.h"
+#include "cpu/cpu.h"
+
+#include <string.h>
+
+static bool uses_route(const routed_job *routed, operand_route route)
+{
+    return memchr(routed->routes, (int)route, sizeof routed->routes) != NULL;
+}
+
+static bool is_direct(const routed_job *routed)
+{
+    static const uint8_t direct[DENSE_ROLE_COUNT] = {ROUTE_DIRECT};
+    return memcmp(routed->routes, direct, sizeof direct) == 0;
+}
+
+/* The members in each of the fewest equal pieces that fit in `cap`, and at least one. */
+static int64_t piece_size(const call_site *site, const routed_job *routed, size_t cap)
+{
+    int64_t count = routed->job.count;
+    if (dense_piece_bytes(site, routed, count) <= cap)
+        return count;
+    int64_t fits = 1;
+    int64_t too_many = count;
+    while (too_many - fits > 1) {
+        int64_t middle = fits + (too_many - fits) / 2;
+        *(dense_piece_bytes(site, routed, middle) <= cap ? &fits : &too_many) = middle;
+    }
+    int64_t pieces = (count + fits - 1) / fits;
+    return (count + pieces - 1) / pieces;
+}
+
+static anyla_status run_pieces(call_site *site, const routed_job *routed, int64_t size,
+                               char *workspace)
+{
+    for (int64_t first = 0; first < routed->job.count; first += size) {
+        int64_t left = routed->job.count - first;
+        TRY(dense_piece_run(site, routed, first, left < size ? left : size, workspace));
+    }
+    return ANYLA_OK;
+}
+
+anyla_status dense_dispatch(call_site *site, const routed_job *routed)
+{
+    if (!site->queue)
+        return cpu_dense(&routed->job, process_threads(&site->options));
+    if (is_direct(routed) && site->table->dense_workspace(site->queue, &routed->job) == 0)
+        return site->table->dense_run(site->queue, &routed->job, NULL);
+    int64_t size = piece_size(site, routed, site_workspace_cap(site));
+    void *workspace = NULL;
+    TRY(site_workspace(site, dense_piece_bytes(site, routed, size), &workspace));
+    return run_pieces(site, routed, size, workspace);
+}
+
+/* The workspace that each lane needs, when it should stay within `cap`. */
+static size_t lane_bytes(const call_site *site, const routed_job *jobs, int64_t count, size_t cap)
+{
+    size_t most = BACKEND_ALIGNMENT;
+    for (int64_t i = 0; i < count; i++) {
+        size_t bytes = dense_piece_bytes(site, &jobs[i], piece_size(site, &jobs[i], cap));
+        most = bytes > most ? bytes : most;
+    }
+    return most;
+}
+
+static anyla_status run_on_lanes(call_site *site, const routed_job *jobs, int64_t count,
+                                 int32_t lanes, size_t slice)
+{
+    void *workspace = NULL;
+    TRY(site_workspace(site, slice * (size_t)lanes, &workspace));
+    TRY(site->table->fork_lanes(site->queue, lanes));
+    anyla_status status = ANYLA_OK;
+    for (int64_t i = 0; i < count && status == ANYLA_OK; i++) {
+        /* Dealing back and forth evens out jobs that come in order of size. */
+        int32_t lane = (int32_t)(i / lanes % 2 ? lanes - 1 - i % lanes : i % lanes);
+        site->table->select_lane(site->queue, lane);
+        status = run_pieces(site, &jobs[i], piece_size(site, &jobs[i], slice),
+                            (char *)workspace + slice * (size_t)lane);
+    }
+    error_mute(status != ANYLA_OK);
+    anyla_status joined = site->table->join_lanes(site->queue);
+    error_mute(false);
+    return status != ANYLA_OK ? status : joined;
+}
+
+anyla_status dense_dispatch_together(call_site *site, const routed_job *jobs, int64_t count)
+{
+    if (site->queue && count > 1 && !uses_route(jobs, ROUTE_STAGED)) {
+        size_t cap = site_workspace_cap(site);
+        size_t lanes = count < BACKEND_LANES ? (size_t)count : BACKEND_LANES;
+        size_t slice = lane_bytes(site, jobs, count, cap / lanes);
+        if (lanes > cap / slice)
+            lanes = cap / slice;
+        if (lanes > 1)
+            return run_on_lanes(site, jobs, count, (int32_t)lanes, slice);
+    }
+    for (int64_t i = 0; i < count; i++)
+        TRY(dense_dispatch(site, &jobs[i]));
+    return ANYLA_OK;
+}
+
+anyla_status dense_dispatch_unit(call_site *site, const routed_job *routed)
+{
+    union {
+        uint64_t words[2];
+        float single[4];
+        double wide[2];
+    } one = {{0, 0}};
+    if (real_type(routed->job.type) == ANYLA_F32)
+        one.single[0] = 1;
+    else
+        one.wide[0] = 1;
+    void *data = &one;
+    if (site->queue) {
+        TRY(site_carry(site, sizeof one, &data));
+        TRY(site->table->put(site->queue, one.words, 2, 0, data));
+    }
+    routed_job unit = *routed;
+    unit.job.operation = DENSE_LU;
+    unit.job.rows = unit.job.columns = 1;
+    unit.job.rhs_count = 0;
+    for (dense_role role = DENSE_A; role <= DENSE_X; role++) {
+        unit.job.operands[role] = (dense_operand){0};
+        unit.routes[role] = ROUTE_DIRECT;
+    }
+    unit.job.operands[DENSE_A] = (dense_operand){.data = data, .row_stride = 1, .column_stride = 1};
+    return dense_dispatch(site, &unit);
+}

@@ -1,0 +1,240 @@
+/* Residency, and the choice that "auto" makes: an operand in device memory takes the call to its
+ * GPU, one in managed memory to the current GPU, and host arrays alone stay on the CPU. */
+#include "memory/site.h"
+
+#include "core/error.h"
+#include "core/plugin.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+static const char *const kind_names[] = {[ANYLA_MEMORY_HOST] = "host",
+                                         [ANYLA_MEMORY_PINNED] = "pinned",
+                                         [ANYLA_MEMORY_MANAGED] = "managed",
+                                         [ANYLA_MEMORY_DEVICE] = "device"};
+
+static void leave(call_site *site)
+{
+    if (site->queue)
+        site->table->leave(site->queue);
+    site->queue = NULL;
+}
+
+static anyla_status enter(call_site *site, int32_t device)
+{
+    if (site->queue && site->queue_device == device)
+        return ANYLA_OK;
+    leave(site);
+    TRY(context_enter(site->context, device, &site->queue));
+    site->table = plugin_table();
+    site->queue_device = device;
+    return ANYLA_OK;
+}
+
+anyla_status site_open(call_site *site, anyla_context *context, const anyla_options *options)
+{
+    TRY(context_resolve(&context));
+    *site = (call_site){.context = context,
+                        .options = context->options,
+                        .device = context->device,
+                        .locating = plugin_should_locate()};
+    options_override(&site->options, options);
+
+    /* After a reset, device arrays look like host memory. So the GPU that the call is likely to
+     * want is entered before any operand is looked at, which reports the reset. */
+    int32_t likely = context->latest_device;
+    if (likely < 0 || (context->device < 0 && plugin_is_forked()))
+        return ANYLA_OK;
+    anyla_status status = enter(site, likely);
+    if (status != ANYLA_OK)
+        context->latest_device = context->device;
+    return status;
+}
+
+static anyla_status locate(call_site *site, const void *address, memory_place *place)
+{
+    if ((uintptr_t)address >= site->known.begin && (uintptr_t)address < site->known.end) {
+        *place = site->known;
+        return ANYLA_OK;
+    }
+    *place = (memory_place){.kind = ANYLA_MEMORY_HOST};
+    if (site->locating)
+        TRY(plugin_locate(address, place));
+    site->known = *place;
+    return ANYLA_OK;
+}
+
+static anyla_status check_claim(const site_operand *operand, anyla_memory kind)
+{
+    anyla_memory claim = (anyla_memory)operand->claim;
+    if (claim == ANYLA_MEMORY_DETECT || claim == kind ||
+        (claim == ANYLA_MEMORY_HOST && kind == ANYLA_MEMORY_PINNED))
+        return ANYLA_OK;
+    return fail(ANYLA_ERROR_ARGUMENT,
+                "'%s' is claimed to be %s memory, but %p is %s memory%s; correct the claim, or "
+                "leave it as ANYLA_MEMORY_DETECT",
+                operand->name, kind_names[claim], operand->data, kind_names[kind],
+                kind == ANYLA_MEMORY_HOST ? " (static, stack or heap)" : "");
+}
+
+static anyla_status refuse_overrun(const site_operand *operand, const memory_place *place)
+{
+    byte_range range = operand->range;
+    bool early = range.begin < place->begin;
+    return fail(ANYLA_ERROR_ARGUMENT,
+                "'%s' overruns its %s allocation of %" PRIuPTR " bytes, which is too short: it "
+                "reaches %" PRIuPTR " bytes %s; allocate more, or correct its shape and strides",
+                operand->name, kind_names[place->kind], place->end - place->begin,
+                early ? place->begin - range.begin : range.end - place->end,
+                early ? "before the start" : "past the end");
+}
+
+static anyla_status admit_device(call_site *site, const site_operand *operand, int32_t device)
+{
+    if (site->device == DEVICE_CPU)
+        return fail(ANYLA_ERROR_ARGUMENT,
+                    "'%s' is device memory of cuda:%d, but the context is for the CPU; use a "
+                    "\"cuda\" or \"auto\" context, or copy the array to the host",
+                    operand->name, device);
+    int32_t tied = context_gpu(site->context);
+    if (tied >= 0 && tied != device)
+        return fail(ANYLA_ERROR_ARGUMENT,
+                    "'%s' is memory of another GPU, cuda:%d, but the context is %s cuda:%d; use a "
+                    "context for that GPU, or copy the array over",
+                    operand->name, device,
+                    site->context->device >= 0 ? "for" : "bound by its stream to", tied);
+    if (site->device >= 0 && site->device != device)
+        return fail(ANYLA_ERROR_ARGUMENT,
+                    "'%s' is memory of another GPU, cuda:%d, than '%s', which is on cuda:%d; keep "
+                    "the device arrays of a call on one GPU",
+                    operand->name, device, site->decided_by, site->device);
+    if (site->device < 0)
+        site->decided_by = operand->name;
+    site->device = device;
+    return ANYLA_OK;
+}
+
+anyla_status site_admit(call_site *site, const site_operand *operand, anyla_memory *kind)
+{
+    memory_place place;
+    TRY(locate(site, operand->data, &place));
+    *kind = (anyla_memory)place.kind;
+    if (*kind != ANYLA_MEMORY_HOST &&
+        (operand->range.begin < place.begin || operand->range.end > place.end)) {
+        if (*kind != ANYLA_MEMORY_PINNED)
+            return refuse_overrun(operand, &place);
+        *kind = ANYLA_MEMORY_HOST; /* only a part of it is pinned */
+    }
+    TRY(check_claim(operand, *kind));
+    site->kinds |= 1U << *kind;
+    if (*kind == ANYLA_MEMORY_DEVICE)
+        TRY(admit_device(site, operand, place.device));
+    if (type_is_complex(operand->type) && !memory_is_host(*kind) && site->device != DEVICE_CPU &&
+        (uintptr_t)operand->data & (uintptr_t)(type_size(operand->type) - 1))
+        return fail(ANYLA_ERROR_ARGUMENT,
+                    "'%s' at %p is misaligned for a GPU; in %s memory, %s elements must be aligned "
+                    "to their whole %" PRId64 " bytes",
+                    operand->name, operand->data, kind_names[*kind], anyla_type_name(operand->type),
+                    type_size(operand->type));
+    return ANYLA_OK;
+}
+
+static anyla_status choose_device(call_site *site)
+{
+    int32_t tied = context_gpu(site->context);
+    if (site->kinds & 1U << ANYLA_MEMORY_MANAGED) {
+        site->device = tied;
+        if (tied >= 0)
+            return ANYLA_OK;
+        TRY(plugin_find_device(0));
+        return plugin_table()->stream_device(NULL, &site->device);
+    }
+    site->device = DEVICE_CPU;
+    /* The caller's stream may still be filling a pinned array. */
+    if (tied < 0 || !(site->kinds & 1U << ANYLA_MEMORY_PINNED) || plugin_is_forked())
+        return ANYLA_OK;
+    TRY(enter(site, tied));
+    return site->table->wait(site->queue);
+}
+
+anyla_status site_start(call_site *site)
+{
+    if (site->device == DEVICE_AUTO)
+        TRY(choose_device(site));
+    if (site->device == DEVICE_CPU) {
+        leave(site);
+    } else {
+        TRY(enter(site, site->device));
+        /* Earlier work on the stream may still write what the host is about to read. This also
+         * refuses, before anything is queued, a call that a graph cannot capture. */
+        if (site->kinds & ~(1U << ANYLA_MEMORY_DEVICE)) {
+            TRY(site->table->wait(site->queue));
+            site->waits = true;
+        }
+    }
+    site->context->latest_device = site->device;
+    site->context->staged_bytes = 0;
+    return ANYLA_OK;
+}
+
+anyla_status site_close(call_site *site, anyla_status status)
+{
+    if (site->waits) {
+        /* Even after a failure, nothing may go on writing the caller's arrays. */
+        error_mute(status != ANYLA_OK);
+        anyla_status waited = site->table->wait(site->queue);
+        error_mute(false);
+        status = status != ANYLA_OK ? status : waited;
+    }
+    leave(site);
+    free(site->host_carry);
+    return status;
+}
+
+/* What the cap leaves for one of the two device buffers beside `other` bytes in the other. */
+static size_t cap_beside(const call_site *site, size_t other)
+{
+    size_t cap = (size_t)site->options.values[OPTION_WORKSPACE_BYTES];
+    return other < cap ? cap - other : 0;
+}
+
+size_t site_carry_cap(const call_site *site)
+{
+    /* On the CPU, what is carried should still be in cache for the next job. */
+    return site->queue ? cap_beside(site, 0) / 4 : (size_t)4 << 20;
+}
+
+size_t site_workspace_cap(const call_site *site)
+{
+    size_t carried = site->table->held(site->queue, BUFFER_CARRY);
+    return cap_beside(site, carried < site_carry_cap(site) ? carried : site_carry_cap(site));
+}
+
+static anyla_status reserve(call_site *site, backend_buffer buffer, size_t bytes, size_t cap,
+                            void **data)
+{
+    return site->table->reserve(site->queue, buffer, bytes, bytes > cap ? bytes : cap, data);
+}
+
+anyla_status site_carry(call_site *site, size_t bytes, void **data)
+{
+    if (site->queue) {
+        void *trimmed = NULL;
+        site->carrying = true;
+        TRY(reserve(site, BUFFER_CARRY, bytes, site_carry_cap(site), data));
+        return reserve(site, BUFFER_WORKSPACE, 0, site_workspace_cap(site), &trimmed);
+    }
+    free(site->host_carry);
+    *data = site->host_carry = malloc(bytes);
+    if (!*data)
+        return fail(ANYLA_ERROR_OUT_OF_MEMORY,
+                    "the host is out of memory: %zu bytes of scratch space are needed", bytes);
+    return ANYLA_OK;
+}
+
+anyla_status site_workspace(call_site *site, size_t bytes, void **data)
+{
+    if (!site->carrying)
+        TRY(reserve(site, BUFFER_CARRY, 0, site_carry_cap(site), data));
+    return reserve(site, BUFFER_WORKSPACE, bytes, site_workspace_cap(site), data);
+}

@@ -1,0 +1,205 @@
+#include "ops/dense_batch.h"
+
+#include "core/dense_roles.h"
+#include "core/error.h"
+#include "memory/dense_dispatch.h"
+
+static void drop_operand(routed_job *routed, dense_role role)
+{
+    routed->job.operands[role] = (dense_operand){0};
+    routed->routes[role] = ROUTE_DIRECT;
+    if (role == DENSE_X)
+        routed->job.rhs_count = 0;
+}
+
+void dense_batch_drop(dense_batch *batch, dense_role role)
+{
+    drop_operand(&batch->first, role);
+    for (int axis = 0; axis < batch->rank; axis++)
+        batch->axes[axis].strides[role] = 0;
+}
+
+static void remove_axis(dense_batch *batch, int axis)
+{
+    batch->axes[axis] = batch->axes[--batch->rank];
+}
+
+static bool continues(const batch_axis *outer, const batch_axis *inner)
+{
+    for (dense_role role = 0; role < DENSE_ROLE_COUNT; role++)
+        if (outer->strides[role] != inner->length * inner->strides[role])
+            return false;
+    return true;
+}
+
+/* Joins one pair of axes that every operand steps through as one, in whichever order they come. */
+static bool join_axes(dense_batch *batch)
+{
+    for (int outer = 0; outer < batch->rank; outer++) {
+        for (int inner = 0; inner < batch->rank; inner++) {
+            if (outer == inner || !continues(&batch->axes[outer], &batch->axes[inner]))
+                continue;
+            batch->axes[inner].length *= batch->axes[outer].length;
+            remove_axis(batch, outer);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Turns one axis along which the factors repeat into more right-hand sides. Staged ones are left
+ * apart, so that they can still be cut into pieces. */
+static bool fold_axis(dense_batch *batch)
+{
+    dense_job *job = &batch->first.job;
+    if ((job->operation != DENSE_LU_SOLVE && job->operation != DENSE_CHOLESKY_SOLVE) ||
+        batch->first.routes[DENSE_B] != ROUTE_DIRECT ||
+        batch->first.routes[DENSE_X] != ROUTE_DIRECT)
+        return false;
+    dense_operand *b = &job->operands[DENSE_B];
+    dense_operand *x = &job->operands[DENSE_X];
+    for (int axis = 0; axis < batch->rank; axis++) {
+        const int64_t *strides = batch->axes[axis].strides;
+        int64_t length = batch->axes[axis].length;
+        if (strides[DENSE_A] || strides[DENSE_PIVOTS] || strides[DENSE_INFO])
+            continue;
+        if (job->rhs_count == 1 || (b->column_stride == length * strides[DENSE_B] &&
+                                    x->column_stride == length * strides[DENSE_X])) {
+            b->column_stride = strides[DENSE_B];
+            x->column_stride = strides[DENSE_X];
+        } else if (strides[DENSE_B] != job->rhs_count * b->column_stride ||
+                   strides[DENSE_X] != job->rhs_count * x->column_stride) {
+            continue;
+        }
+        job->rhs_count *= length;
+        remove_axis(batch, axis);
+        return true;
+    }
+    return false;
+}
+
+/* Makes the longest axis the members of `first`. Returns the number of jobs that the rest span. */
+static int64_t collapse(dense_batch *batch)
+{
+    while (join_axes(batch) || fold_axis(batch))
+        continue;
+    int longest = 0;
+    for (int axis = 1; axis < batch->rank; axis++)
+        if (batch->axes[axis].length > batch->axes[longest].length)
+            longest = axis;
+    dense_job *job = &batch->first.job;
+    job->count = batch->rank ? batch->axes[longest].length : 1;
+    for (dense_role role = 0; role < DENSE_ROLE_COUNT; role++)
+        if (dense_has(job, role))
+            job->operands[role].member_stride =
+                batch->rank ? batch->axes[longest].strides[role]
+                            : dense_rows(job, role) * dense_columns(job, role);
+    if (batch->rank)
+        remove_axis(batch, longest);
+    int64_t jobs = 1;
+    for (int axis = 0; axis < batch->rank; axis++)
+        jobs *= batch->axes[axis].length;
+    return jobs;
+}
+
+static routed_job job_at(const dense_batch *batch, int64_t index)
+{
+    routed_job routed = batch->first;
+    for (int axis = 0; axis < batch->rank; axis++) {
+        int64_t place = index % batch->axes[axis].length;
+        index /= batch->axes[axis].length;
+        for (dense_role role = 0; role < DENSE_ROLE_COUNT; role++) {
+            dense_operand *operand = &routed.job.operands[role];
+            if (operand->data)
+                operand->data =
+                    (char *)operand->data + place * batch->axes[axis].strides[role] *
+                                                type_size(dense_type(&routed.job, role));
+        }
+    }
+    return routed;
+}
+
+anyla_status dense_batch_run(call_site *site, dense_batch *batch)
+{
+    int64_t jobs = collapse(batch);
+    bool empty = batch->first.job.rows == 0 || batch->first.job.columns == 0;
+    for (int64_t index = 0; index < jobs; index++) {
+        routed_job routed = job_at(batch, index);
+        TRY(empty ? dense_dispatch_unit(site, &routed) : dense_dispatch(site, &routed));
+    }
+    return ANYLA_OK;
+}
+
+/* The bytes that one member needs for the factors and pivots that the caller does not keep. */
+static size_t carried_bytes(const dense_job *job)
+{
+    size_t n = (size_t)job->rows;
+    return (dense_has(job, DENSE_FACTORS) ? 0 : n * n * (size_t)type_size(job->type)) +
+           (dense_has(job, DENSE_PIVOTS) ? 0 : n * sizeof(int32_t));
+}
+
+static void place_carried(dense_job *job, char *carry)
+{
+    int64_t n = job->rows;
+    if (!dense_has(job, DENSE_FACTORS)) {
+        job->operands[DENSE_FACTORS] = (dense_operand){
+            .data = carry, .member_stride = n * n, .row_stride = 1, .column_stride = n};
+        carry += job->count * n * n * type_size(job->type);
+    }
+    if (!dense_has(job, DENSE_PIVOTS))
+        job->operands[DENSE_PIVOTS] =
+            (dense_operand){.data = carry, .member_stride = n, .row_stride = 1};
+}
+
+static anyla_status factor_then_solve(call_site *site, const routed_job *whole,
+                                      const batch_axis *shared, int shared_rank)
+{
+    routed_job factor = *whole;
+    drop_operand(&factor, DENSE_B);
+    drop_operand(&factor, DENSE_X);
+    TRY(dense_dispatch(site, &factor));
+
+    dense_batch solve = {.first = *whole, .rank = shared_rank};
+    dense_job *job = &solve.first.job;
+    job->operation = DENSE_LU_SOLVE;
+    job->operands[DENSE_A] = job->operands[DENSE_FACTORS];
+    solve.first.routes[DENSE_A] = solve.first.routes[DENSE_FACTORS];
+    drop_operand(&solve.first, DENSE_FACTORS);
+    drop_operand(&solve.first, DENSE_RCOND);
+    for (int axis = 0; axis < shared_rank; axis++)
+        solve.axes[axis] = shared[axis];
+    if (job->count > 1) {
+        batch_axis *own = &solve.axes[solve.rank++];
+        own->length = job->count;
+        for (dense_role role = 0; role < DENSE_ROLE_COUNT; role++)
+            own->strides[role] = job->operands[role].member_stride;
+    }
+    return dense_batch_run(site, &solve);
+}
+
+anyla_status dense_batch_solve_shared(call_site *site, dense_batch *batch, const batch_axis *shared,
+                                      int shared_rank)
+{
+    int64_t jobs = collapse(batch);
+    int64_t count = batch->first.job.count;
+    int64_t size = count;
+    size_t member_bytes = carried_bytes(&batch->first.job);
+    void *carry = NULL;
+    if (member_bytes) {
+        int64_t fits = (int64_t)(site_carry_cap(site) / member_bytes);
+        if (fits < count)
+            size = fits > 0 ? fits : 1;
+        TRY(site_carry(site, (size_t)size * member_bytes, &carry));
+    }
+    for (int64_t index = 0; index < jobs; index++) {
+        for (int64_t first = 0; first < count; first += size) {
+            routed_job piece = job_at(batch, index);
+            piece.job.count = count - first < size ? count - first : size;
+            for (dense_role role = 0; role < DENSE_ROLE_COUNT; role++)
+                dense_skip(&piece.job, role, first);
+            place_carried(&piece.job, carry);
+            TRY(factor_then_solve(site, &piece, shared, shared_rank));
+        }
+    }
+    return ANYLA_OK;
+}

@@ -1,0 +1,203 @@
+#include "ops/dense_check.h"
+
+#include "core/error.h"
+#include "core/overlap.h"
+
+#include <inttypes.h>
+
+#define SHAPE(view) tuple((view)->shape, (view)->rank).text
+
+static anyla_status check_present(const dense_argument *argument, const dense_job *job)
+{
+    if (argument->needed == REQUIRED)
+        return fail(ANYLA_ERROR_ARGUMENT, "'%s' is null; pass the address of a view",
+                    argument->name);
+    if (argument->needed == REQUIRED_WITH_PIVOTING && job->pivoting)
+        return fail(ANYLA_ERROR_ARGUMENT,
+                    "'%s' is null; pass an i32 view, or set the option \"pivoting\" to \"none\"",
+                    argument->name);
+    return ANYLA_OK;
+}
+
+static anyla_status check_rank(const dense_argument *argument, dense_role role)
+{
+    if (argument->view->rank >= dense_rank(role))
+        return ANYLA_OK;
+    const char *form = role == DENSE_PIVOTS ? "(..., n)" : "(..., rows, columns)";
+    if (role == DENSE_B || role == DENSE_X)
+        form = "(..., n, k), with k = 1 for a single right-hand side";
+    return fail(ANYLA_ERROR_ARGUMENT, "'%s' has rank %d, but needs at least %d: its shape is %s",
+                argument->name, argument->view->rank, dense_rank(role), form);
+}
+
+/* Takes the job's type and sizes from A, and the number of right-hand sides from B. */
+static anyla_status read_sizes(const dense_call *call, dense_job *job)
+{
+    const char *name = call->arguments[DENSE_A].name;
+    const anyla_array *a = call->arguments[DENSE_A].view;
+    int64_t rows = a->shape[a->rank - 2];
+    int64_t columns = a->shape[a->rank - 1];
+    if (!type_is_floating(a->type))
+        return fail(ANYLA_ERROR_ARGUMENT,
+                    "'%s' has type %s, but must have a floating type: f32, f64, c64 or c128", name,
+                    anyla_type_name(a->type));
+    if (rows != columns && !call->rectangular)
+        return fail(ANYLA_ERROR_ARGUMENT,
+                    "'%s' has shape %s, so its matrices are %" PRId64 " x %" PRId64
+                    "; they must be square",
+                    name, SHAPE(a), rows, columns);
+    if (rows > INT32_MAX || columns > INT32_MAX)
+        return fail(
+            ANYLA_ERROR_ARGUMENT,
+            "'%s' has shape %s, which is too large: a matrix has at most %d rows and columns", name,
+            SHAPE(a), INT32_MAX);
+    job->type = a->type;
+    job->rows = (int32_t)rows;
+    job->columns = (int32_t)columns;
+    const anyla_array *b = call->arguments[DENSE_B].view;
+    if (call->arguments[DENSE_X].view)
+        job->rhs_count = b ? b->shape[b->rank - 1] : rows;
+    return ANYLA_OK;
+}
+
+static anyla_status check_type(const dense_call *call, const dense_job *job, dense_role role)
+{
+    const dense_argument *argument = &call->arguments[role];
+    int32_t type = dense_type(job, role);
+    if (argument->view->type == type)
+        return ANYLA_OK;
+    if (type == ANYLA_I32)
+        return fail(ANYLA_ERROR_ARGUMENT, "'%s' has type %s, but must be i32 (int32_t)",
+                    argument->name, anyla_type_name(argument->view->type));
+    return fail(ANYLA_ERROR_ARGUMENT, "'%s' has type %s, but must be %s, the %stype of '%s'",
+                argument->name, anyla_type_name(argument->view->type), anyla_type_name(type),
+                type == job->type ? "" : "real ", call->arguments[DENSE_A].name);
+}
+
+/* Says what shape `role` must have: the batch axes of `model`, and then its own. */
+static anyla_status refuse_shape(const dense_call *call, const dense_job *job, dense_role role,
+                                 dense_role model)
+{
+    const anyla_array *model_view = call->arguments[model].view;
+    int64_t shape[ANYLA_MAX_RANK + 2];
+    int rank = batch_rank(model_view, model);
+    for (int axis = 0; axis < rank; axis++)
+        shape[axis] = model_view->shape[axis];
+    shape[rank] = dense_rows(job, role);
+    shape[rank + 1] = dense_columns(job, role);
+    rank = rank + dense_rank(role) < ANYLA_MAX_RANK ? rank + dense_rank(role) : ANYLA_MAX_RANK;
+    return fail(ANYLA_ERROR_ARGUMENT,
+                "'%s' has shape %s, but must have shape %s to match '%s', of shape %s",
+                call->arguments[role].name, SHAPE(call->arguments[role].view),
+                tuple(shape, rank).text, call->arguments[model].name, SHAPE(model_view));
+}
+
+static anyla_status check_member_shape(const dense_call *call, const dense_job *job,
+                                       dense_role role)
+{
+    const anyla_array *view = call->arguments[role].view;
+    const int64_t *member = view->shape + batch_rank(view, role);
+    if ((dense_rank(role) < 1 || member[0] == dense_rows(job, role)) &&
+        (dense_rank(role) < 2 || member[1] == dense_columns(job, role)))
+        return ANYLA_OK;
+    if (role != DENSE_B)
+        return refuse_shape(call, job, role,
+                            dense_source(job, role) == DENSE_B ? DENSE_B : DENSE_A);
+    return fail(ANYLA_ERROR_ARGUMENT,
+                "'%s' has shape %s, with %" PRId64 " rows, but '%s', of shape %s, has %d; "
+                "right-hand sides are always (..., n, k)",
+                call->arguments[role].name, SHAPE(view), member[0], call->arguments[DENSE_A].name,
+                SHAPE(call->arguments[DENSE_A].view), job->rows);
+}
+
+/* Whether the batch shape of `role` equals that of `model`, or may be broadcast to it. */
+static bool batch_fits(const dense_call *call, dense_role role, dense_role model, bool broadcast)
+{
+    const anyla_array *view = call->arguments[role].view;
+    const anyla_array *model_view = call->arguments[model].view;
+    for (int axis = 0; axis < batch_rank(view, role) || axis < batch_rank(model_view, model);
+         axis++) {
+        int64_t length = batch_length(view, role, axis);
+        if (length != batch_length(model_view, model, axis) && !(broadcast && length == 1))
+            return false;
+    }
+    return true;
+}
+
+static anyla_status check_batch_shapes(const dense_call *call, const dense_job *job)
+{
+    dense_role leader = leading_output(call);
+    for (dense_role role = 0; role < DENSE_ROLE_COUNT; role++) {
+        const dense_argument *argument = &call->arguments[role];
+        if (!argument->view || dense_is_output(job, role) || batch_fits(call, role, leader, true))
+            continue;
+        return fail(ANYLA_ERROR_ARGUMENT,
+                    "the batch of '%s', of shape %s, does not match that of '%s', of shape %s; "
+                    "each batch axis of an input must have the output's length, or length 1",
+                    argument->name, SHAPE(argument->view), call->arguments[leader].name,
+                    SHAPE(call->arguments[leader].view));
+    }
+    /* What a solve says about A has A's own batch shape. */
+    dense_role model = call->arguments[DENSE_B].view ? DENSE_A : leader;
+    for (dense_role role = 0; role < DENSE_ROLE_COUNT; role++)
+        if (call->arguments[role].view && dense_is_output(job, role) && role != leader &&
+            !batch_fits(call, role, model, false))
+            return refuse_shape(call, job, role, model);
+    return ANYLA_OK;
+}
+
+static anyla_status check_pair(const dense_call *call, const dense_job *job,
+                               const byte_range ranges[], dense_role output, dense_role other)
+{
+    const dense_argument *first = &call->arguments[output];
+    const dense_argument *second = &call->arguments[other];
+    bool may_coincide = dense_source(job, output) == other;
+    if ((may_coincide && views_coincide(first->view, second->view)) ||
+        !views_overlap(first->view, ranges[output], second->view, ranges[other]))
+        return ANYLA_OK;
+    return fail(ANYLA_ERROR_ARGUMENT, "the output '%s' overlaps '%s'; give it memory of its own%s",
+                first->name, second->name,
+                may_coincide ? ", or work in place with the same address, shape and strides" : "");
+}
+
+static anyla_status check_overlaps(const dense_call *call, const dense_job *job,
+                                   const byte_range ranges[])
+{
+    for (dense_role role = 1; role < DENSE_ROLE_COUNT; role++) {
+        for (dense_role other = 0; other < role && ranges[role].end; other++) {
+            if (ranges[role].end <= ranges[other].begin || ranges[other].end <= ranges[role].begin)
+                continue;
+            if (dense_is_output(job, role))
+                TRY(check_pair(call, job, ranges, role, other));
+            else if (dense_is_output(job, other))
+                TRY(check_pair(call, job, ranges, other, role));
+        }
+    }
+    return ANYLA_OK;
+}
+
+anyla_status dense_check(const dense_call *call, dense_job *job,
+                         byte_range ranges[DENSE_ROLE_COUNT])
+{
+    for (dense_role role = 0; role < DENSE_ROLE_COUNT; role++) {
+        const dense_argument *argument = &call->arguments[role];
+        ranges[role] = (byte_range){0, 0};
+        if (argument->view) {
+            TRY(view_check(argument->view, argument->name, dense_is_output(job, role),
+                           &ranges[role]));
+            TRY(check_rank(argument, role));
+            job->operands[role].data = argument->view->data;
+        } else if (argument->name) {
+            TRY(check_present(argument, job));
+        }
+    }
+    TRY(read_sizes(call, job));
+    for (dense_role role = 1; role < DENSE_ROLE_COUNT; role++) {
+        if (!call->arguments[role].view)
+            continue;
+        TRY(check_type(call, job, role));
+        TRY(check_member_shape(call, job, role));
+    }
+    TRY(check_batch_shapes(call, job));
+    return check_overlaps(call, job, ranges);
+}

@@ -1,0 +1,43 @@
+/* The checks of a dense call that need no device. */
+#ifndef ANYLA_OPS_DENSE_CHECK_H
+#define ANYLA_OPS_DENSE_CHECK_H
+
+#include "core/dense_roles.h"
+#include "ops/dense_call.h"
+
+/* Checks every view, alone and against the others. Fills in the job's type and sizes, given its
+ * operation and `pivoting`, and each role's range of bytes, which is empty for an absent one. */
+anyla_status dense_check(const dense_call *call, dense_job *job,
+                         byte_range ranges[DENSE_ROLE_COUNT]);
+
+/* The batch axes of a view. They are numbered from the last, where broadcasting aligns them, and
+ * those that a view lacks have length 1. */
+static inline int batch_rank(const anyla_array *view, dense_role role)
+{
+    return view->rank - dense_rank(role);
+}
+
+static inline int64_t batch_length(const anyla_array *view, dense_role role, int axis)
+{
+    int rank = batch_rank(view, role);
+    return axis < rank ? view->shape[rank - 1 - axis] : 1;
+}
+
+static inline int64_t batch_stride(const anyla_array *view, dense_role role, int axis)
+{
+    return batch_length(view, role, axis) > 1 ? view->strides[batch_rank(view, role) - 1 - axis]
+                                              : 0;
+}
+
+/* The output whose batch shape is that of the whole call. */
+static inline dense_role leading_output(const dense_call *call)
+{
+    if (call->arguments[DENSE_X].view)
+        return DENSE_X;
+    dense_role role = DENSE_FACTORS;
+    while (role + 1 < DENSE_ROLE_COUNT && !call->arguments[role].view)
+        role++;
+    return role;
+}
+
+#endif
