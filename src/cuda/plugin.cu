@@ -1,0 +1,156 @@
+/* The plugin's table, and its entries that queue work on a stream. */
+#include "cuda/queue.h"
+
+#include <cstring>
+
+namespace anyla {
+namespace {
+
+const char *device_name(const backend_queue *queue)
+{
+    return queue->facts.name;
+}
+
+anyla_status copy(backend_queue *queue, const void *from, void *to, size_t bytes)
+{
+    return check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, queue->gpu->stream),
+                 "copying memory");
+}
+
+/* With the other parameters, just under the 4 KiB that every GPU and driver allow a launch. */
+struct Words {
+    uint64_t values[BACKEND_PUT_WORDS];
+};
+
+/* The words travel as launch parameters, which CUDA copies at once, into a graph too. So there is
+ * no host buffer to keep alive or to wait for. */
+__global__ void put_words(const __grid_constant__ Words words, int indirect, uint64_t *to)
+{
+    int i = threadIdx.x;
+    uint64_t word = words.values[i];
+    to[i] = i < indirect ? *reinterpret_cast<const uint64_t *>(word) : word;
+}
+
+anyla_status put(backend_queue *queue, const uint64_t *words, int32_t count, int32_t indirect,
+                 uint64_t *to)
+{
+    Words parameter{};
+    memcpy(parameter.values, words, count * sizeof *words);
+    put_words<<<1, count, 0, queue->gpu->stream>>>(parameter, indirect, to);
+    return check(cudaGetLastError(), "sending a table of pointers");
+}
+
+anyla_status record(backend_queue *queue, int32_t event)
+{
+    TRY(furnish(*queue->tenancy));
+    return check(cudaEventRecord(queue->tenancy->events[event], queue->gpu->stream),
+                 "recording an event");
+}
+
+anyla_status wait_event(backend_queue *queue, int32_t event)
+{
+    return check(cudaEventSynchronize(queue->tenancy->events[event]), "waiting for a copy");
+}
+
+anyla_status wait_stream(backend_queue *queue)
+{
+    const char *doing = "waiting for the stream";
+    cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
+    TRY(check(cudaStreamIsCapturing(queue->stream, &capture), doing));
+    if (capture != cudaStreamCaptureStatusNone)
+        return report(ANYLA_ERROR_ARGUMENT,
+                      "this call has to wait for the stream, which is being captured into a CUDA "
+                      "graph; capture only operations whose arrays are all device memory");
+    return check(cudaStreamSynchronize(queue->stream), doing);
+}
+
+anyla_status make_follow(cudaStream_t follower, cudaStream_t leader, cudaEvent_t event)
+{
+    TRY(check(cudaEventRecord(event, leader), "ordering side streams"));
+    return check(cudaStreamWaitEvent(follower, event), "ordering side streams");
+}
+
+anyla_status fork_lanes(backend_queue *queue, int32_t lanes)
+{
+    const char *doing = "starting side streams";
+    Tenancy &tenancy = *queue->tenancy;
+    TRY(furnish(tenancy));
+    for (int lane = 0; lane < lanes; lane++)
+        if (!tenancy.lanes[lane].stream)
+            TRY(check(cudaStreamCreateWithFlags(&tenancy.lanes[lane].stream, cudaStreamNonBlocking),
+                      doing));
+    TRY(check(cudaEventRecord(tenancy.lane_event, queue->stream), doing));
+    for (int lane = 0; lane < lanes; lane++)
+        TRY(check(cudaStreamWaitEvent(tenancy.lanes[lane].stream, tenancy.lane_event), doing));
+    queue->lanes = lanes;
+    return ANYLA_OK;
+}
+
+void select_lane(backend_queue *queue, int32_t lane)
+{
+    queue->gpu = &queue->tenancy->lanes[lane];
+}
+
+anyla_status join_lanes(backend_queue *queue)
+{
+    Tenancy &tenancy = *queue->tenancy;
+    queue->gpu = &tenancy.main;
+    for (int lane = 0; lane < queue->lanes; lane++)
+        TRY(make_follow(queue->stream, tenancy.lanes[lane].stream, tenancy.lane_event));
+    return ANYLA_OK;
+}
+
+size_t size_dense(backend_queue *queue, const dense_job *job)
+{
+    return dense_workspace(*queue->gpu, *job);
+}
+
+anyla_status run_dense(backend_queue *queue, const dense_job *job, void *workspace)
+{
+    return check(dense_run(*queue->gpu, *job, workspace), "launching a kernel");
+}
+
+constexpr backend make_table()
+{
+    backend table{};
+    table.count = count_devices;
+    table.describe = describe_device;
+    table.stream_device = stream_device;
+    table.locate = locate;
+    table.open = open_queue;
+    table.close = close_queue;
+    table.device_name = device_name;
+    table.held = held;
+    table.set_stream = set_stream;
+    table.enter = enter;
+    table.leave = leave;
+    table.allocate = allocate;
+    table.release = release;
+    table.reserve = reserve;
+    table.copy = copy;
+    table.put = put;
+    table.record = record;
+    table.wait_event = wait_event;
+    table.wait = wait_stream;
+    table.fork_lanes = fork_lanes;
+    table.select_lane = select_lane;
+    table.join_lanes = join_lanes;
+    table.dense_workspace = size_dense;
+    table.dense_run = run_dense;
+    return table;
+}
+
+} // namespace
+} // namespace anyla
+
+const char *anyla_plugin_build(void)
+{
+    return ANYLA_BUILD;
+}
+
+const backend *anyla_plugin_table(backend_fail *report)
+{
+    static constexpr backend table = anyla::make_table();
+    anyla::report = report;
+    return &table;
+}
