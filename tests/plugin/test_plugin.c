@@ -1,0 +1,405 @@
+/* The back-end table over the pretend machine. One lock is held from `enter` to `leave`, and
+ * breaking a rule of the table aborts. */
+#include "test_plugin.h"
+
+#include "core/dense_roles.h"
+#include "core/error.h"
+#include "machine.h"
+
+#include <pthread.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { DEVICES = 2, MOST_PUT_OFF = 4096 };
+
+struct backend_queue {
+    int32_t device;
+    int64_t resets_seen;
+    bool entered;
+    void *buffers[BUFFER_COUNT];
+    size_t sizes[BUFFER_COUNT];
+    int64_t events[BACKEND_EVENTS];
+    int32_t lanes;
+    int32_t lane;
+    task *lane_tasks[BACKEND_LANES];
+};
+
+static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+static backend_fail *report;
+static test_plugin_counts counts;
+static _Atomic int64_t live_queues;
+static _Atomic int64_t calls_to_failure;
+static _Atomic bool failure_happened;
+static int64_t resets;
+static int64_t tasks_waited_for;
+static bool is_capturing;
+static char streams[DEVICES];
+static _Thread_local int32_t current_device;
+
+/* The CPU kernels report through this. */
+anyla_status fail(anyla_status status, const char *format, ...)
+{
+    char text[512];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    return report(status, "%s", text);
+}
+
+static void insist(bool held, const char *rule)
+{
+    if (held)
+        return;
+    fprintf(stderr, "test plugin: the library broke a rule: %s\n", rule);
+    abort();
+}
+
+static anyla_status maybe_fail(anyla_status status, const char *call)
+{
+    if (calls_to_failure <= 0 || --calls_to_failure > 0)
+        return ANYLA_OK;
+    failure_happened = true;
+    return fail(status, "injected failure in %s", call);
+}
+
+static anyla_status begin_call(const backend_queue *queue, anyla_status status, const char *call)
+{
+    insist(queue->entered, "a queue is used between enter and leave");
+    return maybe_fail(status, call);
+}
+
+static anyla_status finish_tasks(void)
+{
+    tasks_waited_for = machine_submitted();
+    return machine_run_until(tasks_waited_for);
+}
+
+static anyla_status count_devices(int32_t *count)
+{
+    *count = DEVICES;
+    return ANYLA_OK;
+}
+
+static anyla_status describe(int32_t device, char *text, size_t size)
+{
+    snprintf(text, size, "Test device %d, simulated on the CPU", device);
+    return ANYLA_OK;
+}
+
+static anyla_status stream_device(void *stream, int32_t *device)
+{
+    if (stream || *device < 0)
+        *device = stream ? stream == &streams[1] : current_device;
+    return maybe_fail(ANYLA_ERROR_DEVICE, __func__);
+}
+
+static anyla_status locate(const void *address, memory_place *place)
+{
+    pthread_mutex_lock(&lock);
+    *place = machine_locate(address);
+    pthread_mutex_unlock(&lock);
+    return maybe_fail(ANYLA_ERROR_DEVICE, __func__);
+}
+
+static anyla_status open_queue(int32_t device, backend_queue **result)
+{
+    TRY(maybe_fail(ANYLA_ERROR_OUT_OF_MEMORY, __func__));
+    *result = calloc(1, sizeof **result);
+    insist(*result && device >= 0 && device < DEVICES, "a queue is for a device that exists");
+    (*result)->device = device;
+    (*result)->resets_seen = resets;
+    live_queues++;
+    return ANYLA_OK;
+}
+
+static void close_queue(backend_queue *queue, bool forked)
+{
+    insist(!queue->entered, "a queue is left before it is closed");
+    if (!forked && queue->resets_seen == resets) {
+        pthread_mutex_lock(&lock);
+        insist(finish_tasks() == ANYLA_OK, "queued work touches only memory of its device");
+        for (int buffer = 0; buffer < BUFFER_COUNT; buffer++)
+            if (queue->buffers[buffer])
+                machine_release(queue->buffers[buffer]);
+        pthread_mutex_unlock(&lock);
+    }
+    live_queues--;
+    free(queue);
+}
+
+static const char *device_name(const backend_queue *queue)
+{
+    return queue->device ? "Test device 1" : "Test device 0";
+}
+
+static size_t held(const backend_queue *queue, backend_buffer buffer)
+{
+    return queue->sizes[buffer];
+}
+
+static anyla_status set_stream(backend_queue *queue, void *stream)
+{
+    insist(!stream || stream == &streams[queue->device], "a stream is of its queue's device");
+    return ANYLA_OK;
+}
+
+static anyla_status enter(backend_queue *queue)
+{
+    insist(!queue->entered, "a queue is entered once at a time");
+    TRY(maybe_fail(ANYLA_ERROR_DEVICE, __func__));
+    if (queue->resets_seen != resets) {
+        *queue = (backend_queue){.device = queue->device, .resets_seen = resets};
+        return fail(ANYLA_ERROR_DEVICE, "cuda:%d was reset", queue->device);
+    }
+    pthread_mutex_lock(&lock);
+    queue->entered = true;
+    live_queues++;
+    return ANYLA_OK;
+}
+
+static void leave(backend_queue *queue)
+{
+    insist(queue->entered && !queue->lanes, "a queue is left once, with its lanes joined");
+    queue->entered = false;
+    live_queues--;
+    pthread_mutex_unlock(&lock);
+}
+
+static anyla_status allocate(backend_queue *queue, anyla_memory kind, size_t bytes, void **data)
+{
+    TRY(begin_call(queue, ANYLA_ERROR_OUT_OF_MEMORY, __func__));
+    counts.allocations++;
+    *data = bytes < (size_t)1 << 40 ? machine_allocate(kind, queue->device, bytes) : NULL;
+    return *data ? ANYLA_OK
+                 : fail(ANYLA_ERROR_OUT_OF_MEMORY, "cuda:%d is out of memory", queue->device);
+}
+
+static anyla_status release(backend_queue *queue, anyla_memory kind, void *data)
+{
+    TRY(begin_call(queue, ANYLA_ERROR_DEVICE, __func__));
+    insist(machine_locate(data).kind == (int32_t)kind, "memory is released as what it is");
+    TRY(finish_tasks());
+    machine_release(data);
+    return ANYLA_OK;
+}
+
+static anyla_status reserve(backend_queue *queue, backend_buffer buffer, size_t bytes, size_t limit,
+                            void **data)
+{
+    insist(bytes <= limit && !queue->lanes, "a buffer is reserved within its limit, outside lanes");
+    anyla_memory kind = buffer == BUFFER_PINNED ? ANYLA_MEMORY_PINNED : ANYLA_MEMORY_DEVICE;
+    size_t size = backend_buffer_size(queue->sizes[buffer], bytes, limit);
+    if (size != queue->sizes[buffer]) {
+        if (queue->buffers[buffer])
+            TRY(release(queue, kind, queue->buffers[buffer]));
+        queue->buffers[buffer] = NULL;
+        queue->sizes[buffer] = 0;
+        if (size)
+            TRY(allocate(queue, kind, size, &queue->buffers[buffer]));
+        queue->sizes[buffer] = size;
+    }
+    *data = queue->buffers[buffer];
+    return ANYLA_OK;
+}
+
+static anyla_status submit(backend_queue *queue, task work, const uint64_t *words)
+{
+    TRY(begin_call(queue, ANYLA_ERROR_DEVICE, "a launch"));
+    task *copy = malloc(sizeof work + (words ? work.bytes : 0));
+    if (!copy)
+        abort();
+    work.device = queue->device;
+    *copy = work;
+    if (words)
+        memcpy(copy->words, words, work.bytes);
+    if (queue->lanes) {
+        task **link = &queue->lane_tasks[queue->lane];
+        while (*link)
+            link = &(*link)->next;
+        *link = copy;
+        return ANYLA_OK;
+    }
+    machine_submit(copy);
+    return machine_submitted() - tasks_waited_for > MOST_PUT_OFF ? finish_tasks() : ANYLA_OK;
+}
+
+static anyla_status copy(backend_queue *queue, const void *from, void *to, size_t bytes)
+{
+    return submit(queue, (task){.kind = TASK_COPY, .from = from, .to = to, .bytes = bytes}, NULL);
+}
+
+static anyla_status put(backend_queue *queue, const uint64_t *words, int32_t count,
+                        int32_t indirect, uint64_t *to)
+{
+    insist(count <= BACKEND_PUT_WORDS && indirect <= count, "a put is short");
+    task work = {.kind = TASK_PUT, .to = to, .bytes = count * sizeof *words, .indirect = indirect};
+    return submit(queue, work, words);
+}
+
+static anyla_status record(backend_queue *queue, int32_t event)
+{
+    TRY(begin_call(queue, ANYLA_ERROR_DEVICE, __func__));
+    queue->events[event] = machine_submitted();
+    return ANYLA_OK;
+}
+
+static anyla_status wait_event(backend_queue *queue, int32_t event)
+{
+    TRY(begin_call(queue, ANYLA_ERROR_DEVICE, __func__));
+    counts.waits++;
+    return machine_run_until(queue->events[event]);
+}
+
+static anyla_status wait_stream(backend_queue *queue)
+{
+    if (is_capturing)
+        return fail(ANYLA_ERROR_ARGUMENT, "the stream is being captured");
+    counts.waits++;
+    TRY(finish_tasks());
+    return begin_call(queue, ANYLA_ERROR_DEVICE, __func__);
+}
+
+static anyla_status fork_lanes(backend_queue *queue, int32_t lanes)
+{
+    TRY(begin_call(queue, ANYLA_ERROR_DEVICE, __func__));
+    insist(!queue->lanes && lanes >= 1 && lanes <= BACKEND_LANES, "lanes are forked once");
+    queue->lanes = lanes;
+    counts.most_lanes = lanes > counts.most_lanes ? lanes : counts.most_lanes;
+    return ANYLA_OK;
+}
+
+static void select_lane(backend_queue *queue, int32_t lane)
+{
+    insist(lane >= 0 && lane < queue->lanes, "a selected lane has been forked");
+    queue->lane = lane;
+}
+
+/* Lanes take turns task by task, so that any workspace they share is overwritten. */
+static anyla_status join_lanes(backend_queue *queue)
+{
+    for (bool more = true; more;) {
+        more = false;
+        for (int lane = 0; lane < queue->lanes; lane++) {
+            task *work = queue->lane_tasks[lane];
+            if (!work)
+                continue;
+            queue->lane_tasks[lane] = work->next;
+            machine_submit(work);
+            more = true;
+        }
+    }
+    queue->lanes = 0;
+    return begin_call(queue, ANYLA_ERROR_DEVICE, __func__);
+}
+
+static size_t dense_workspace(backend_queue *queue, const dense_job *job)
+{
+    insist(queue->entered, "a queue is used between enter and leave");
+    if (job->rows <= TEST_PLUGIN_WORKSPACE_ROWS)
+        return 0;
+    return (size_t)(job->count * job->rows * job->columns * type_size(job->type));
+}
+
+static anyla_status dense_run(backend_queue *queue, const dense_job *job, void *workspace)
+{
+    insist(job->count >= 1 && job->rows >= 1 && job->columns >= 1 && dense_has(job, DENSE_A) &&
+               (job->rhs_count >= 1) == dense_has(job, DENSE_X),
+           "a job is not empty");
+    insist((uintptr_t)workspace % BACKEND_ALIGNMENT == 0, "workspace is aligned");
+    if (counts.jobs++ == 0)
+        counts.first_job = *job;
+    counts.latest_job = *job;
+    counts.members_factored += job->operation == DENSE_LU ? job->count : 0;
+    size_t bytes = dense_workspace(queue, job);
+    return submit(queue, (task){.kind = TASK_DENSE, .to = workspace, .bytes = bytes, .job = *job},
+                  NULL);
+}
+
+const char *anyla_plugin_build(void)
+{
+    return ANYLA_BUILD;
+}
+
+const backend *anyla_plugin_table(backend_fail *library_fail)
+{
+    static const backend table = {.count = count_devices,
+                                  .describe = describe,
+                                  .stream_device = stream_device,
+                                  .locate = locate,
+                                  .open = open_queue,
+                                  .close = close_queue,
+                                  .device_name = device_name,
+                                  .held = held,
+                                  .set_stream = set_stream,
+                                  .enter = enter,
+                                  .leave = leave,
+                                  .allocate = allocate,
+                                  .release = release,
+                                  .reserve = reserve,
+                                  .copy = copy,
+                                  .put = put,
+                                  .record = record,
+                                  .wait_event = wait_event,
+                                  .wait = wait_stream,
+                                  .fork_lanes = fork_lanes,
+                                  .select_lane = select_lane,
+                                  .join_lanes = join_lanes,
+                                  .dense_workspace = dense_workspace,
+                                  .dense_run = dense_run};
+    report = library_fail;
+    return &table;
+}
+
+test_plugin_counts anyla_plugin_test_counts(void)
+{
+    test_plugin_counts result = counts;
+    counts = (test_plugin_counts){0};
+    return result;
+}
+
+int64_t anyla_plugin_test_live_objects(void)
+{
+    return live_queues + machine_allocations();
+}
+
+bool anyla_plugin_test_fail_call(int64_t calls)
+{
+    bool happened = failure_happened;
+    failure_happened = false;
+    calls_to_failure = calls;
+    return happened;
+}
+
+void *anyla_plugin_test_stream(int32_t device)
+{
+    return &streams[device];
+}
+
+void anyla_plugin_test_set_device(int32_t device)
+{
+    current_device = device;
+}
+
+void anyla_plugin_test_reset(void)
+{
+    machine_reset();
+    resets++;
+}
+
+void anyla_plugin_test_set_capturing(bool capturing)
+{
+    is_capturing = capturing;
+}
+
+void anyla_plugin_test_host_register(void *data, size_t bytes)
+{
+    machine_register(data, bytes);
+}
+
+void anyla_plugin_test_host_unregister(void *data)
+{
+    machine_release(data);
+}
