@@ -1,0 +1,140 @@
+// The instructions that differ between GPU generations, each with its fallback, and kernel launch.
+#pragma once
+
+#include "cuda/dense.h"
+
+#include <cstdint>
+
+#define ANYLA_DEVICE __device__ __forceinline__
+#define ANYLA_ANYWHERE __host__ __device__ __forceinline__
+
+namespace anyla {
+
+constexpr unsigned all_lanes = 0xffffffffU;
+
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+constexpr bool has_double_tensor_cores = true;
+#else
+constexpr bool has_double_tensor_cores = false;
+#endif
+
+// The block's dynamic shared memory, from a byte offset.
+template <class T> ANYLA_DEVICE T *shared_memory(int offset)
+{
+    extern __shared__ __align__(16) unsigned char dynamic_shared[];
+    return reinterpret_cast<T *>(dynamic_shared + offset);
+}
+
+// The warp's index in its block, in a form that the compiler knows to be the same in every lane.
+ANYLA_DEVICE int warp_index()
+{
+    return __shfl_sync(all_lanes, static_cast<int>(threadIdx.x / 32), 0);
+}
+
+// The largest value in each aligned group of `Lanes` lanes. The whole warp calls it.
+template <int Lanes> ANYLA_DEVICE int group_max(int value)
+{
+#if __CUDA_ARCH__ >= 800
+    if constexpr (Lanes == 32)
+        return __reduce_max_sync(all_lanes, value);
+    else
+#endif
+    {
+#pragma unroll
+        for (int distance = Lanes / 2; distance > 0; distance /= 2)
+            value = max(value, __shfl_xor_sync(all_lanes, value, distance));
+        return value;
+    }
+}
+
+// About 20 bits of 1 / x, for a normal x.
+ANYLA_DEVICE double rough_reciprocal(double x)
+{
+    double result;
+    asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(result) : "d"(x));
+    return result;
+}
+
+ANYLA_DEVICE float rough_reciprocal(float x)
+{
+    float result;
+    asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(x));
+    return result;
+}
+
+// Starts a copy from global to shared memory that needs no register. await_copies ends it.
+template <class T> ANYLA_DEVICE void start_copy(T *shared, const T *global)
+{
+#if __CUDA_ARCH__ >= 800
+    const auto address = static_cast<unsigned>(__cvta_generic_to_shared(shared));
+    if constexpr (sizeof(T) == 16)
+        asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(address), "l"(global));
+    else
+        asm volatile("cp.async.ca.shared.global [%0], [%1], %2;" ::"r"(address), "l"(global),
+                     "n"(sizeof(T)));
+#else
+    *shared = *global;
+#endif
+}
+
+// Waits for every thread's copies, and is a barrier for the block.
+ANYLA_DEVICE void await_copies()
+{
+#if __CUDA_ARCH__ >= 800
+    asm volatile("cp.async.wait_all;" ::: "memory");
+#endif
+    __syncthreads();
+}
+
+// C (16 x 8) += A (16 x 8) B (8 x 8) on the FP64 tensor cores, in full IEEE precision. With
+// g = lane / 4 and t = lane % 4, a lane holds C(g + 8 h, 2 t + e) as c<h><e>, A(g + 8 h, k) as
+// a<h><e> and B(k, g) as b<e>, where k is any one-to-one function of (t, e).
+ANYLA_DEVICE void tensor_multiply_add(double &c00, double &c01, double &c10, double &c11,
+                                      double a00, double a01, double a10, double a11, double b0,
+                                      double b1)
+{
+#if __CUDA_ARCH__ >= 900
+    asm volatile("mma.sync.aligned.m16n8k8.row.col.f64.f64.f64.f64 {%0, %1, %2, %3}, "
+                 "{%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
+                 : "+d"(c00), "+d"(c01), "+d"(c10), "+d"(c11)
+                 : "d"(a00), "d"(a10), "d"(a01), "d"(a11), "d"(b0), "d"(b1));
+#elif __CUDA_ARCH__ >= 800
+    const auto eighth = [](double &c0, double &c1, double a, double b) {
+        asm volatile("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%2}, {%3}, "
+                     "{%0, %1};"
+                     : "+d"(c0), "+d"(c1)
+                     : "d"(a), "d"(b));
+    };
+    eighth(c00, c01, a00, b0);
+    eighth(c10, c11, a10, b0);
+    eighth(c00, c01, a01, b1);
+    eighth(c10, c11, a11, b1);
+#else
+    __trap(); // callers test has_double_tensor_cores
+#endif
+}
+
+// Queues the kernels of one job. After the first failure it queues no more, and keeps that error.
+struct Launcher {
+    Gpu &gpu;
+    cudaError_t error = cudaSuccess;
+
+    template <class... Parameters>
+    void operator()(void (*kernel)(Parameters...), int64_t blocks, int threads, int shared_bytes,
+                    const Parameters &...arguments)
+    {
+        constexpr int shared_without_opt_in = 48 * 1024;
+        if (error == cudaSuccess && blocks > INT32_MAX)
+            error = cudaErrorInvalidConfiguration;
+        // Always the device's limit, so that threads that share a kernel cannot lower each other's.
+        if (error == cudaSuccess && shared_bytes > shared_without_opt_in)
+            error = cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                         gpu.shared_per_block);
+        void *addresses[] = {const_cast<Parameters *>(&arguments)...};
+        if (error == cudaSuccess)
+            error = cudaLaunchKernel(kernel, dim3(static_cast<unsigned>(blocks)), dim3(threads),
+                                     addresses, shared_bytes, gpu.stream);
+    }
+};
+
+} // namespace anyla

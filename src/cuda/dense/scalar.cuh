@@ -1,0 +1,190 @@
+// Arithmetic on the four element types.
+#pragma once
+
+#include "hardware.cuh"
+
+#include <cmath>
+#include <type_traits>
+
+namespace anyla {
+
+template <class R> struct alignas(2 * sizeof(R)) Complex {
+    R re;
+    R im;
+};
+
+template <class T> struct RealOf {
+    using Type = T;
+};
+template <class R> struct RealOf<Complex<R>> {
+    using Type = R;
+};
+template <class T> using Real = typename RealOf<T>::Type;
+template <class T> constexpr bool is_complex = !std::is_same_v<T, Real<T>>;
+
+template <class T> ANYLA_DEVICE T from_real(Real<T> x)
+{
+    if constexpr (is_complex<T>)
+        return {x, 0};
+    else
+        return x;
+}
+
+template <class T> ANYLA_DEVICE T not_a_number()
+{
+    if constexpr (is_complex<T>)
+        return {NAN, NAN};
+    else
+        return NAN;
+}
+
+template <class T> ANYLA_DEVICE Real<T> real_part(T x)
+{
+    if constexpr (is_complex<T>)
+        return x.re;
+    else
+        return x;
+}
+
+template <class T> ANYLA_DEVICE T conjugate(T x, bool wanted = true)
+{
+    if constexpr (is_complex<T>)
+        return {x.re, wanted ? -x.im : x.im};
+    else
+        return x;
+}
+
+template <class R> ANYLA_DEVICE Complex<R> operator*(Complex<R> x, R y)
+{
+    return {x.re * y, x.im * y};
+}
+
+template <class R> ANYLA_DEVICE Complex<R> operator*(Complex<R> x, Complex<R> y)
+{
+    return {fma(x.re, y.re, -(x.im * y.im)), fma(x.re, y.im, x.im * y.re)};
+}
+
+template <class R> ANYLA_DEVICE Complex<R> operator+(Complex<R> x, Complex<R> y)
+{
+    return {x.re + y.re, x.im + y.im};
+}
+
+// c - a b
+template <class T> ANYLA_DEVICE T minus_product(T c, T a, T b)
+{
+    if constexpr (is_complex<T>)
+        return {fma(a.im, b.im, fma(-a.re, b.re, c.re)), fma(-a.im, b.re, fma(-a.re, b.im, c.im))};
+    else
+        return fma(-a, b, c);
+}
+
+// |re| + |im|, by which LAPACK ranks pivots.
+template <class T> ANYLA_DEVICE Real<T> pivot_size(T x)
+{
+    if constexpr (is_complex<T>)
+        return fabs(x.re) + fabs(x.im);
+    else
+        return fabs(x);
+}
+
+template <class T> ANYLA_DEVICE Real<T> modulus(T x)
+{
+    if constexpr (is_complex<T>)
+        return isnan(x.re) || isnan(x.im) ? not_a_number<Real<T>>() : hypot(x.re, x.im);
+    else
+        return fabs(x);
+}
+
+// The larger of two values, or NaN if either is.
+template <class R> ANYLA_DEVICE R max_or_nan(R x, R y)
+{
+    return x > y || isnan(x) ? x : y;
+}
+
+// The 32 bits that hold the sign and the exponent, and the rest. Without the sign they order
+// magnitudes as integers do, with NaN on top.
+ANYLA_DEVICE int high_bits(double x)
+{
+    return __double2hiint(x);
+}
+ANYLA_DEVICE int high_bits(float x)
+{
+    return __float_as_int(x);
+}
+ANYLA_DEVICE int low_bits(double x)
+{
+    return __double2loint(x);
+}
+ANYLA_DEVICE int low_bits(float)
+{
+    return 0;
+}
+
+template <class R> ANYLA_DEVICE R from_high_bits(int bits)
+{
+    if constexpr (sizeof(R) == 8)
+        return __hiloint2double(bits, 0);
+    else
+        return __int_as_float(bits);
+}
+
+// Division as two multiplications, x / d = (x * scale) * inverse. The scale is the power of two that
+// brings d near 1, so subnormal and huge divisors need no branch, and complex ones cannot overflow.
+template <class T> struct Divisor {
+    T inverse;
+    int scale_bits;
+
+    ANYLA_DEVICE T divide(T x) const { return x * from_high_bits<Real<T>>(scale_bits) * inverse; }
+};
+
+// Dividing by infinity gives zero. Dividing by zero gives NaN, or with `SkipZero` zero, which is
+// what a factorization wants below a zero pivot.
+template <bool SkipZero, class T> ANYLA_DEVICE Divisor<T> make_divisor(T d)
+{
+    using R = Real<T>;
+    constexpr int exponent_mask = sizeof(R) == 8 ? 0x7ff00000 : 0x7f800000;
+    constexpr int exponent_one = exponent_mask & -exponent_mask;
+    int exponent = high_bits(real_part(d)) & exponent_mask;
+    if constexpr (is_complex<T>)
+        exponent = max(exponent, high_bits(d.im) & exponent_mask);
+    const int scale_bits = max(exponent_mask - exponent_one - exponent, exponent_one);
+    const T scaled = d * from_high_bits<R>(scale_bits);
+
+    R denominator = real_part(scaled);
+    if constexpr (is_complex<T>)
+        denominator = fma(scaled.re, scaled.re, scaled.im * scaled.im);
+    R inverse = rough_reciprocal(denominator);
+    if constexpr (sizeof(R) == 8) {
+        const R error = fma(-denominator, inverse, R(1));
+        inverse = fma(inverse, fma(error, error, error), inverse);
+    }
+    inverse = fma(inverse, fma(-denominator, inverse, R(1)), inverse);
+
+    const bool gives_zero = isinf(denominator) || (SkipZero && denominator == 0);
+    if constexpr (is_complex<T>)
+        return {gives_zero ? T{} : conjugate(scaled) * inverse, scale_bits};
+    else
+        return {gives_zero ? T{} : inverse, scale_bits};
+}
+
+// The value that lane `source` of this lane's aligned group holds. The whole warp calls it.
+template <int Lanes, class T> ANYLA_DEVICE T group_read(T value, int source)
+{
+    if constexpr (is_complex<T>)
+        return {group_read<Lanes>(value.re, source), group_read<Lanes>(value.im, source)};
+    else
+        return __shfl_sync(all_lanes, value, source, Lanes);
+}
+
+// Combines a group's values in a fixed order, and gives every lane the same result.
+template <int Lanes, class T, class Combine>
+ANYLA_DEVICE T group_reduce(T value, Combine combine)
+{
+    const int lane = threadIdx.x % Lanes;
+#pragma unroll
+    for (int distance = Lanes / 2; distance > 0; distance /= 2)
+        value = combine(value, group_read<Lanes>(value, lane ^ distance));
+    return group_read<Lanes>(value, 0);
+}
+
+} // namespace anyla

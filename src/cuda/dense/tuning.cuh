@@ -1,0 +1,56 @@
+// Every threshold and block size that was chosen by measurement, on an H100.
+#pragma once
+
+#include "matrix.cuh"
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace anyla {
+
+inline int tune(const char *name, int usual)
+{
+    const char *text = getenv(name);
+    return text ? atoi(text) : usual;
+}
+
+template <int Size, int Lanes, bool ByShuffle = true> struct Bucket {
+    static constexpr int size = Size;
+    static constexpr int lanes = Lanes;
+    static constexpr bool by_shuffle = ByShuffle;
+};
+
+template <class Use, class First, class... Rest> bool first_bucket(int n, Use use, First, Rest... rest)
+{
+    if (n <= First::size)
+        return use(First{});
+    if constexpr (sizeof...(Rest) > 0)
+        return first_bucket(n, use, rest...);
+    else
+        return false;
+}
+
+template <class T, class Use> bool with_small_bucket(int n, Use use)
+{
+    if constexpr (sizeof(T) == 16)
+        return first_bucket(n, use, Bucket<4, 2>{}, Bucket<8, 4>{}, Bucket<12, 8>{},
+                            Bucket<16, 16>{}, Bucket<24, 32, false>{}, Bucket<32, 32, false>{});
+    else
+        return first_bucket(n, use, Bucket<4, 2>{}, Bucket<6, 2>{}, Bucket<8, 4>{}, Bucket<12, 4>{},
+                            Bucket<16, 8>{}, Bucket<20, 8>{}, Bucket<24, 8>{}, Bucket<28, 16>{},
+                            Bucket<32, 16>{});
+}
+
+constexpr int small_thread_limit = 256;
+inline int small_threads() { return tune("SMALL_THREADS", 64); }
+inline int interleaved_threads(int lanes, int size) { return std::clamp(lanes * tune("INTERLEAVED_BYTES", 64) / size, 64, small_thread_limit); }
+inline size_t solve_bytes_per_thread() { return tune("SOLVE_BYTES", 320); }
+
+// Warps of a resident block, from how many blocks' shared memory a multiprocessor holds.
+inline int resident_warps(const Gpu &gpu, int shared_bytes, int most)
+{
+    const int blocks = std::max(1, gpu.shared_per_multiprocessor / (shared_bytes + 1024));
+    return std::clamp(tune("WARPS", tune("SM_WARPS", 16) / blocks), 1, most);
+}
+
+} // namespace anyla
