@@ -1,0 +1,12 @@
+# The anyla command, a client of the public header alone. Its .npy code is a library of its own, so
+# that other programs, a fuzzer among them, can link it.
+find_package(Threads REQUIRED)
+
+add_library(anyla_npy STATIC
+  array.c failure.c npy_element.c npy_header.c npy_read.c npy_write.c progress.c)
+target_include_directories(anyla_npy INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(anyla_npy PUBLIC anyla PRIVATE Threads::Threads m)
+
+add_executable(anyla_cli arguments.c dense.c info.c main.c output.c report.c shapes.c singular.c)
+target_link_libraries(anyla_cli PRIVATE anyla_npy)
+set_target_properties(anyla_cli PROPERTIES OUTPUT_NAME anyla)

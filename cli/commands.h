@@ -1,0 +1,12 @@
+/* The commands. Each gets arguments whose number of inputs, and whose output, have been checked. */
+#ifndef ANYLA_CLI_COMMANDS_H
+#define ANYLA_CLI_COMMANDS_H
+
+#include "arguments.h"
+
+exit_status command_info(const arguments *given);
+exit_status command_lu(const arguments *given);
+exit_status command_solve(const arguments *given);
+exit_status command_inv(const arguments *given);
+
+#endif

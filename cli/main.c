@@ -1,0 +1,109 @@
+/* The anyla command: finds the subcommand, checks its usage, and reports how it ended. */
+#include "commands.h"
+
+#include "npy.h"
+#include "report.h"
+
+#include <signal.h>
+#include <string.h>
+
+typedef struct command {
+    const char *name;
+    const char *usage;
+    const char *summary;
+    int input_count; /* a command with inputs has an output too */
+    exit_status (*run)(const arguments *);
+} command;
+
+static const command commands[] = {
+    {"info", "info", "the version, the CPU, the GPUs, and why any is unavailable", 0, command_info},
+    {"lu", "lu A.npy -o PREFIX", "P A = L U, to PREFIX.lu.npy, .piv.npy (from 1) and .info.npy", 1,
+     command_lu},
+    {"solve", "solve A.npy B.npy -o X.npy", "solves A X = B", 2, command_solve},
+    {"inv", "inv A.npy -o X.npy", "the inverse", 1, command_inv}};
+
+enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
+
+static const char *const help_lines[] = {
+    "",
+    "The last two axes of A are a matrix, and any before them are the batch. B is (..., n, k), or",
+    "vectors (..., n) when it has one axis fewer than A. Batches broadcast as in NumPy.",
+    "The file - is standard input or output.",
+    "",
+    "Options:",
+    "  -o, --output FILE   where the result goes; it appears whole or not at all",
+    "  --device DEVICE     auto, cpu, cuda or cuda:N (default: $ANYLA_DEVICE, or auto)",
+    "  --dtype TYPE        convert the inputs to f32, f64, c64 or c128",
+    "  --json              report as one JSON object",
+    "  -h, --help          this text",
+    "  --version           the version",
+    "",
+    "Exit status: 0 done; 1 a singular matrix, with the outputs still written; 2 bad usage or",
+    "input; 3 the environment failed (no such device, out of memory, disk full)."};
+
+static void show_help(void)
+{
+    report_line("Usage: anyla COMMAND [FILE...] [OPTION...]");
+    report_line("Batched dense linear algebra on NumPy's .npy files, on a GPU or the CPU.");
+    report_line("%s", "");
+    report_line("Commands:");
+    report_open("commands", '[');
+    for (int i = 0; i < COMMAND_COUNT; i++) {
+        report_line("  %-28s%s", commands[i].usage, commands[i].summary);
+        report_string(NULL, commands[i].usage);
+    }
+    report_close(']');
+    for (size_t i = 0; i < sizeof help_lines / sizeof *help_lines; i++)
+        report_line("%s", help_lines[i]);
+}
+
+static exit_status check_usage(const command *chosen, const arguments *given)
+{
+    if (given->input_count != chosen->input_count)
+        return fail(STATUS_USAGE, "%s takes %d input file%s, not %d; usage: anyla %s", chosen->name,
+                    chosen->input_count, chosen->input_count == 1 ? "" : "s", given->input_count,
+                    chosen->usage);
+    if (chosen->input_count == 0 && (given->output || given->type != NPY_NEAREST_TYPE))
+        return fail(STATUS_USAGE, "%s takes neither -o nor --dtype", chosen->name);
+    if (chosen->input_count > 0 && !given->output)
+        return fail(STATUS_USAGE, "%s needs -o to name its output; usage: anyla %s", chosen->name,
+                    chosen->usage);
+    return STATUS_DONE;
+}
+
+static exit_status dispatch(const arguments *given)
+{
+    if (given->help || (given->command && strcmp(given->command, "help") == 0)) {
+        show_help();
+        return STATUS_DONE;
+    }
+    if (given->version) {
+        report_string("version", anyla_version());
+        report_line("anyla %s", anyla_version());
+        return STATUS_DONE;
+    }
+    if (!given->command)
+        return fail(STATUS_USAGE, "no command was given; anyla --help lists them");
+    for (int i = 0; i < COMMAND_COUNT; i++) {
+        if (strcmp(given->command, commands[i].name) == 0) {
+            report_string("command", commands[i].name);
+            TRY(check_usage(&commands[i], given));
+            return commands[i].run(given);
+        }
+    }
+    return fail(STATUS_USAGE, "unknown command '%s'; anyla --help lists them", given->command);
+}
+
+int main(int argc, char **argv)
+{
+    /* A closed pipe or a limit on file size is then a failed write, reported like any other. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+
+    arguments given;
+    exit_status status = arguments_parse(argc, argv, &given);
+    report_start(given.json);
+    if (status == STATUS_DONE)
+        status = dispatch(&given);
+    return report_finish(status);
+}

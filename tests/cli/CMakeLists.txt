@@ -1,0 +1,32 @@
+# The first python3 that has NumPy, which need not be the first on the PATH.
+if(NOT ANYLA_NUMPY_PYTHON)
+  string(REPLACE ":" ";" folders "$ENV{PATH}:/usr/bin")
+  foreach(folder IN LISTS folders)
+    execute_process(COMMAND ${folder}/python3 -c "import numpy" RESULT_VARIABLE failed ERROR_QUIET)
+    if(NOT failed)
+      set(ANYLA_NUMPY_PYTHON ${folder}/python3 CACHE FILEPATH "A Python that has NumPy" FORCE)
+      break()
+    endif()
+  endforeach()
+endif()
+if(NOT ANYLA_NUMPY_PYTHON)
+  message(FATAL_ERROR "anyla: the tests need NumPy; install python3-numpy, or set "
+                      "ANYLA_NUMPY_PYTHON to a Python that has it")
+endif()
+
+function(anyla_add_cli_test name device topic)
+  add_test(NAME cli.${name} COMMAND ${ANYLA_NUMPY_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/run.py
+                                    $<TARGET_FILE:anyla_cli> ${device} ${topic})
+endfunction()
+
+foreach(topic IN ITEMS results formats outputs usage)
+  anyla_add_cli_test(${topic}.cpu cpu ${topic})
+endforeach()
+
+anyla_add_cli_test(results.plugin cuda:1 results)
+anyla_use_test_plugin(cli.results.plugin)
+
+if(ANYLA_TEST_GPU)
+  anyla_add_cli_test(results.cuda cuda results)
+  set_tests_properties(cli.results.cuda PROPERTIES LABELS gpu)
+endif()
