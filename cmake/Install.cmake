@@ -1,0 +1,27 @@
+# What `cmake --install` puts in a prefix. Every path in it is relative, so the prefix can be moved.
+include(CMakePackageConfigHelpers)
+
+file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+set(programs anyla_cli)
+if(TARGET anyla-bench)
+  list(APPEND programs anyla-bench)
+endif()
+set_property(TARGET ${programs} APPEND PROPERTY INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
+install(TARGETS ${programs})
+
+install(TARGETS anyla EXPORT anyla INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+if(TARGET anyla_cuda)
+  install(TARGETS anyla_cuda LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
+endif()
+install(FILES include/anyla.h TYPE INCLUDE)
+install(FILES LICENSE TYPE DOC)
+
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/anyla)
+install(EXPORT anyla NAMESPACE anyla:: FILE anylaConfig.cmake DESTINATION ${package_dir})
+write_basic_package_version_file(anylaConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+install(FILES ${PROJECT_BINARY_DIR}/anylaConfigVersion.cmake DESTINATION ${package_dir})
+
+file(RELATIVE_PATH pc_to_include
+     ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+configure_file(cmake/anyla.pc.in anyla.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/anyla.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
