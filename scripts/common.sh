@@ -1,0 +1,121 @@
+# shellcheck shell=bash
+# What scripts/quickstart.sh, scripts/test.sh and .ci/run share. Sourcing it moves to the project's
+# root. ANYLA_CMAKE_ARGS adds options to every configuration, and CMAKE_BUILD_PARALLEL_LEVEL sets
+# the number of compilers that run at once.
+
+root=$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.." && pwd)
+cd "$root" || exit
+
+build_packages=(gcc libc6-dev cmake make)
+
+say() {
+    printf '\n== %s\n' "$*"
+}
+
+die() {
+    printf '%s\n' "$*" >&2
+    exit 1
+}
+
+has() {
+    command -v "$1" >/dev/null
+}
+
+# Whether the compiler $1 builds a program in the language $2 that includes the header $3.
+compiles() {
+    local compiler
+    read -ra compiler <<<"$1"
+    printf '#include <%s>\nint main(void) { return 0; }\n' "$3" |
+        "${compiler[@]}" -x "$2" - -o /dev/null "${@:4}" 2>/dev/null
+}
+
+has_numpy() {
+    local python
+    while read -r python; do
+        "$python" -c 'import numpy' 2>/dev/null && return
+    done < <(type -ap python3)
+    return 1
+}
+
+# Whether this machine has what the Debian package $1 gives, however it was installed.
+provided() {
+    case $1 in
+    gcc | libc6-dev) compiles "${CC:-cc}" c stdio.h ;;
+    g++) compiles "${CXX:-c++}" c++ complex ;;
+    make) has ninja || has make ;;
+    libopenblas-dev) compiles "${CC:-cc}" c stdio.h -lopenblas ;;
+    python3-numpy) has_numpy ;;
+    python3-venv) python3 -c 'import ensurepip, venv' 2>/dev/null ;;
+    libomp-14-dev) compgen -G '/usr/lib/llvm-14/lib/clang/*/include/omp.h' >/dev/null ;;
+    *) has "$1" ;;
+    esac
+}
+
+missing_packages() {
+    local package
+    for package; do
+        provided "$package" || printf '%s\n' "$package"
+    done
+}
+
+# sudo may ask for a password only where someone can type it.
+install_packages() {
+    local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=120)
+    has apt-get || return
+    if ((EUID != 0)); then
+        has sudo || return
+        sudo -n true 2>/dev/null || { [[ -t 0 ]] && sudo -v; } || return
+        apt=(sudo "${apt[@]}")
+    fi
+    "${apt[@]}" update || true # one broken source need not stop the others
+    "${apt[@]}" install -y --no-install-recommends "$@" >/dev/null
+}
+
+# Installs those of the Debian packages that are missing, or else names them and stops.
+require() {
+    local missing
+    mapfile -t missing < <(missing_packages "$@")
+    ((${#missing[@]})) || return 0
+    say "Installing what is missing: ${missing[*]}"
+    install_packages "${missing[@]}" || true
+    hash -r
+    mapfile -t missing < <(missing_packages "${missing[@]}")
+    ((${#missing[@]} == 0)) ||
+        die "These packages are missing, and could not be installed from here: ${missing[*]}
+Install them, then run this again. On Debian or Ubuntu:  sudo apt-get install ${missing[*]}"
+}
+
+require_test_tools() {
+    require "${build_packages[@]}" g++ pkg-config libopenblas-dev python3-numpy
+}
+
+# Prints why no GPU will be used, or nothing if there is one to use.
+why_no_gpu() {
+    if [[ ${ANYLA_DEVICE-} == cpu ]]; then
+        echo "ANYLA_DEVICE is cpu"
+    elif [[ $(nvidia-smi -L 2>/dev/null) != *"GPU "[0-9]* ]]; then
+        echo "no NVIDIA GPU was found"
+    elif [[ ${CUDA_VISIBLE_DEVICES-unset} == "" || ${CUDA_VISIBLE_DEVICES-} == -* ]]; then
+        echo "CUDA_VISIBLE_DEVICES hides every GPU"
+    fi
+}
+
+# Configures the preset $1 in build/$1, with any further arguments for CMake.
+configure() {
+    local options
+    read -ra options <<<"${ANYLA_CMAKE_ARGS-}"
+    if [[ ! -f build/$1/CMakeCache.txt && -z ${CMAKE_GENERATOR-} ]] && has ninja; then
+        options+=(-G Ninja)
+    fi
+    cmake --preset "$@" "${options[@]}"
+}
+
+build() {
+    cmake --build --preset "$1" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}"
+}
+
+# Tests run side by side, so their idle OpenMP threads must sleep, not spin.
+run_tests() {
+    env -u ANYLA_DEVICE OMP_WAIT_POLICY=passive \
+        ctest --parallel "${CTEST_PARALLEL_LEVEL:-$(($(nproc) > 4 ? 4 : 2))}" --preset "$@"
+}
