@@ -77,6 +77,11 @@ static exit_status deliver(const dense_run *run, const anyla_array *const *resul
 static exit_status factor(dense_run *run)
 {
     anyla_array *a = &run->a;
+    const char *prefix = run->given->output;
+    if (strcmp(prefix, "-") == 0 || prefix[strlen(prefix) - 1] == '/')
+        return fail(STATUS_USAGE,
+                    "lu writes three files, so -o must be the start of their names, not '%s'",
+                    prefix);
     TRY(outputs_add(run->given, ".lu.npy"));
     TRY(outputs_add(run->given, ".piv.npy"));
     TRY(outputs_add(run->given, ".info.npy"));

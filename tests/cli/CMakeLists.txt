@@ -19,9 +19,10 @@ function(anyla_add_cli_test name device topic)
                                     $<TARGET_FILE:anyla_cli> ${device} ${topic})
 endfunction()
 
-foreach(topic IN ITEMS results formats outputs usage)
+foreach(topic IN ITEMS results formats outputs usage memory)
   anyla_add_cli_test(${topic}.cpu cpu ${topic})
 endforeach()
+set_tests_properties(cli.memory.cpu PROPERTIES LABELS no-sanitizer)
 
 anyla_add_cli_test(results.plugin cuda:1 results)
 anyla_use_test_plugin(cli.results.plugin)

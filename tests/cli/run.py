@@ -11,7 +11,7 @@ sys.dont_write_bytecode = True
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("command", help="the path of the anyla command")
 parser.add_argument("device", help="where it computes: cpu, cuda or cuda:N")
-parser.add_argument("topics", nargs="*", help="results, formats, outputs or usage; by default all")
+parser.add_argument("topics", nargs="*", help="such as results, for test_results.py; default: all")
 arguments = parser.parse_args()
 os.environ["ANYLA_TEST_COMMAND"] = os.path.abspath(arguments.command)
 os.environ["ANYLA_TEST_DEVICE"] = arguments.device

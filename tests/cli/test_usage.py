@@ -27,6 +27,8 @@ class Usage(CommandTest):
             ("lu A.npy -o --device cpu", "-o needs a value"),
             ("lu A.npy -o out --device=", "--device needs a value"),
             ("lu A.npy -o one -o two", "twice"),
+            ("lu A.npy -o -", "three files"),
+            ("lu A.npy -o ./", "three files"),
             ("lu -o out", "takes 1 input file, not 0"),
             ("solve A.npy -o X.npy", "takes 2 input files, not 1"),
             ("solve A.npy B.npy B.npy B.npy -o X.npy", "takes 2 input files, not 4"),
