@@ -1,0 +1,144 @@
+/* Counts and offsets beyond the limits of a grid's dimensions and of 32-bit arithmetic. */
+#include "judge.h"
+#include "memory.h"
+#include "suite.h"
+
+static void many_members(void)
+{
+    for (operation which = 0; which < OP_COUNT; which++) {
+        trial t = plain_trial(which, floating_type(which), 3, 65537);
+        t.rhs_count = 1;
+        run_trial(&t);
+    }
+}
+
+static void many_members_of_33(void)
+{
+    trial t = plain_trial(OP_FACTOR_AND_SOLVE, ANYLA_F32, 33, 65537);
+    t.rhs_count = 1;
+    t.omitted = BIT(ROLE_FACTORS) | BIT(ROLE_RCOND);
+    run_trial(&t);
+}
+
+static void many_right_hand_sides(void)
+{
+    static const int shapes[][2] = {{3, 1025}, {2, 524281}, {40, 2051}, {150, 1025}};
+    for (operation which = 0; which < OP_COUNT; which++) {
+        for (int i = 0; i < COUNT_OF(shapes) && operation_has_rhs(which); i++) {
+            if (suite.effort == EFFORT_QUICK && i > 0)
+                break;
+            trial t = plain_trial(which, floating_type(which + i), shapes[i][0], i == 0 ? 3 : 1);
+            t.rhs_count = shapes[i][1];
+            t.layout = (layout)((which + i) % 2);
+            run_trial(&t);
+        }
+    }
+}
+
+/* Three members, or the columns of each, lie so far apart that the last is past 2^31 elements. */
+static void far_apart(void)
+{
+    static const int sizes[] = {2, 8, 33, 100, 200};
+    for (operation which = 0; which < OP_COUNT; which++) {
+        for (int i = 0; i < 2 * COUNT_OF(sizes); i++) {
+            trial t = plain_trial(which, ANYLA_F32, sizes[i / 2], 3);
+            t.spread = i % 2 ? SPREAD_COLUMNS : SPREAD_MEMBERS;
+            t.in_place = true;
+            run_trial(&t);
+        }
+    }
+    trial t = plain_trial(OP_FACTOR_AND_SOLVE, ANYLA_F32, 5, 1025);
+    t.spread = SPREAD_MEMBERS;
+    t.in_place = true;
+    run_trial(&t);
+    memory_release_all();
+}
+
+/* Fills `bytes` of device memory with copies of the `period` bytes at its start. */
+static bool fill_by_doubling(char *data, int64_t period, int64_t bytes)
+{
+    for (int64_t filled = period; filled < bytes; filled *= 2) {
+        if (!suite_call(anyla_copy_bytes(suite.context, data, data + filled,
+                                         smaller(filled, bytes - filled))))
+            return false;
+    }
+    return true;
+}
+
+/* Reads the last members of a contiguous device array into the role's batch. */
+static bool fetch_tail(problem *p, role which, const char *data, int64_t count)
+{
+    const batch *stack = &p->of[which];
+    int64_t elements = stack->count * stack->rows * stack->columns;
+    char *host = memory_get(which, USE_IMAGE_AFTER, 4 * elements, false);
+    const char *tail = data + 4 * (count * stack->rows * stack->columns - elements);
+    if (!host || !suite_call(anyla_copy_bytes(suite.context, tail, host, 4 * elements)) ||
+        !suite_call(anyla_wait(suite.context)))
+        return false;
+    for (int64_t i = 0; i < elements; i++)
+        stack->values[i] =
+            stack->type == ANYLA_I32 ? (double)((int32_t *)host)[i] : (double)((float *)host)[i];
+    return true;
+}
+
+/* Factors copies of the problem's members that fill more than 2^31 elements, and judges the last.
+ */
+static void factor_full_batch(problem *p)
+{
+    int64_t n = p->trial.rows;
+    int64_t period = p->of[ROLE_A].count;
+    int64_t count = ((INT64_C(1) << 31) / (n * n * period) + 2) * period;
+    char *a = memory_get(ROLE_A, USE_SPARSE, 4 * count * n * n, false);
+    char *pivots = memory_get(ROLE_PIVOTS, USE_SPARSE, 4 * count * n, false);
+    char *info = memory_get(ROLE_INFO, USE_SPARSE, 4 * count, false);
+    float *host = (float *)memory_get(ROLE_A, USE_IMAGE_BEFORE, 4 * period * n * n, false);
+    if (!a || !pivots || !info || !host)
+        return;
+    for (int64_t i = 0; i < period * n * n; i++)
+        host[i] = (float)creal(p->of[ROLE_A].values[i]);
+
+    anyla_array a_view = anyla_matrices((float *)a, count, n, n, ANYLA_COLUMN_MAJOR);
+    anyla_array pivots_view = anyla_vectors((int32_t *)pivots, count, n);
+    anyla_array info_view = anyla_vector((int32_t *)info, count);
+    if (suite_call(anyla_copy_bytes(suite.context, host, a, 4 * period * n * n)) &&
+        fill_by_doubling(a, 4 * period * n * n, 4 * count * n * n) &&
+        suite_call(
+            anyla_lu_factor(suite.context, &a_view, &a_view, &pivots_view, &info_view, NULL)) &&
+        fetch_tail(p, ROLE_FACTORS, a, count) && fetch_tail(p, ROLE_PIVOTS, pivots, count) &&
+        fetch_tail(p, ROLE_INFO, info, count))
+        judge(p);
+}
+
+static void full_batch(void)
+{
+    static const int sizes[] = {4, 33, 100, 200};
+    for (int i = 0; i < COUNT_OF(sizes); i++) {
+        trial t = plain_trial(OP_LU, ANYLA_F32, sizes[i], 7);
+        t.with_failure = true;
+        problem p;
+        problem_create(&p, &t);
+        if (problem_call(&p))
+            factor_full_batch(&p);
+        problem_destroy(&p);
+    }
+    memory_release_all();
+}
+
+void run_large_problems(void)
+{
+    static const struct {
+        const char *name;
+        void (*run)(void);
+        effort least;
+    } cases[] = {{"many-right-hand-sides", many_right_hand_sides, EFFORT_QUICK},
+                 {"many-members", many_members, EFFORT_CPU},
+                 {"many-members-of-33", many_members_of_33, EFFORT_CPU},
+                 {"far-apart", far_apart, EFFORT_CPU},
+                 {"full-batch", full_batch, EFFORT_GPU}};
+    for (int i = 0; i < COUNT_OF(cases) && !suite.device_lost; i++) {
+        if (suite.effort >= cases[i].least && check_begin("large/%s", cases[i].name)) {
+            cases[i].run();
+            check_end();
+        }
+    }
+}
