@@ -1,0 +1,16 @@
+find_package(OpenMP REQUIRED COMPONENTS C)
+
+add_executable(anyla-bench
+  machine_cpu.c main.c peer.c peer_cuda.c peer_lapack.c report.c settings.c timing.c verify.c
+  workload.c)
+target_link_libraries(anyla-bench PRIVATE anyla OpenMP::OpenMP_C ${CMAKE_DL_LIBS} m)
+
+# Where to look for cuBLAS and cuSOLVER when the loader does not know them.
+target_compile_definitions(anyla-bench PRIVATE
+  ANYLA_BENCH_CUDA_LIBRARIES="${CUDAToolkit_LIBRARY_DIR}")
+
+if(ANYLA_HAVE_CUDA)
+  target_sources(anyla-bench PRIVATE machine_gpu.cu)
+  target_compile_definitions(anyla-bench PRIVATE ANYLA_BENCH_CUDA)
+  set_target_properties(anyla-bench PROPERTIES CUDA_RUNTIME_LIBRARY Static)
+endif()

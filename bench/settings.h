@@ -1,0 +1,39 @@
+/* The command line. */
+#ifndef ANYLA_BENCH_SETTINGS_H
+#define ANYLA_BENCH_SETTINGS_H
+
+#include "peer.h"
+
+enum { MAX_SIZES = 8192, MAX_LISTED = 8, MAX_REPEATS = 1000 };
+
+typedef enum mode { MODE_BATCH, MODE_CALLS, MODE_MIXED } mode;
+
+typedef struct chosen_peer {
+    const peer *peer;
+    const char *path; /* of its library, or null */
+} chosen_peer;
+
+typedef struct settings {
+    operation operation;
+    mode mode;
+    const char *device;
+    anyla_order order;
+    int sizes[MAX_SIZES];
+    int size_count;
+    int32_t types[MAX_LISTED];
+    int type_count;
+    chosen_peer peers[MAX_LISTED];
+    int peer_count;
+    bool peers_given;
+    int64_t batch; /* 0 for the default */
+    int rhs_count, threads, repeats;
+    bool csv;
+} settings;
+
+/* Ends the program after --help, or on a mistake. */
+void settings_parse(settings *s, int argc, char **argv);
+
+const char *operation_name(operation which);
+const char *order_name(anyla_order order);
+
+#endif

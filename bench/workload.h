@@ -1,0 +1,72 @@
+/* One batch to time: its place in the device's memory, and the library's call on it. */
+#ifndef ANYLA_BENCH_WORKLOAD_H
+#define ANYLA_BENCH_WORKLOAD_H
+
+#include "machine.h"
+
+#define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
+
+typedef enum operation { OP_LU, OP_SOLVE, OP_FACTOR_SOLVE, OP_INVERSE, OP_CHOLESKY } operation;
+
+/* The device under test. Its two blocks of memory grow, and are kept from one size to the next. */
+typedef struct rig {
+    const machine *machine;
+    anyla_context *context;
+    char name[16];
+    int threads;
+    char *work, *saved; /* `saved` has the inputs as they were, each at its offset in `work` */
+    int64_t capacity;
+} rig;
+
+typedef struct workload {
+    rig *rig;
+    operation operation;
+    int64_t per_call; /* the members that one call takes */
+    stack a, b, pivots, info;
+    stack spare; /* for a peer that cannot invert in place */
+    char **a_pointers, **b_pointers, **spare_pointers;
+    int64_t input_bytes, bytes;
+} workload;
+
+/* What distinguishes one workload from another. */
+typedef struct shape {
+    operation operation;
+    int32_t type;
+    anyla_order order;
+    int64_t n, rhs_count, per_call, calls;
+} shape;
+
+/* Ends the program with the library's message if a call failed. */
+void must_succeed(anyla_status status);
+
+void rig_open(rig *device, const char *name, int threads);
+void rig_reserve(rig *device, int64_t bytes);
+void rig_close(rig *device);
+
+/* The memory that a workload takes. */
+int64_t workload_bytes(const shape *wanted);
+
+/* Makes the inputs, `offset` bytes into memory that has been reserved. */
+workload workload_create(rig *device, const shape *wanted, int64_t offset);
+
+/* Undoes what a call overwrote. */
+void workload_restore(const workload *w);
+
+/* The library's call, on the members from `first`. */
+void workload_call(const workload *w, int64_t first);
+
+/* The size of a copy that moves as many bytes as one call must read and write. */
+int64_t workload_floor_bytes(const workload *w);
+
+/* The usual count of real operations for one member. */
+double workload_flops(const workload *w);
+
+/* The first element of a member. */
+char *stack_member(const stack *s, int64_t member);
+
+/* The largest of LAPACK's residual ratios over a sample of members, the first and last among them;
+ * infinite if one is not finite or reports a failure. `result` is `a`, or `spare` for an inverse
+ * that is there. */
+double workload_error(const workload *w, const stack *result);
+
+#endif
