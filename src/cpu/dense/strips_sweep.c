@@ -8,45 +8,65 @@
 
 #include "cpu/dense/tuning.h"
 
-enum { VECTOR_REALS = PARTS * LANES };
+enum {
+    VECTOR_REALS = PARTS * LANES,
+    STEP_BYTES = TILE_ROWS * sizeof(scalar), /* of the triangle */
+    STEPS_AT_ONCE = TILE_ROWS < 4 ? TILE_ROWS : 4
+};
 
 typedef vector register_tile[TILE_ROWS][TILE_STRIPS];
 
-/* Takes `count` steps that lie within one strip of the triangle. */
-INLINE void subtract_steps(register_tile x, const real *entries, const vector *solved,
-                           int64_t height, int64_t count, int width, direction way)
+/* `entries` is the tile's first entry of one column of the triangle, and `solved` the matching row
+ * of the target. */
+INLINE void subtract_step(register_tile x, const real *entries, const vector *solved,
+                          int64_t height, int width)
 {
-    const real *stop = entries + count * way;
-    do {
-        vector u[TILE_STRIPS];
+    vector u[TILE_STRIPS];
+    UNROLLED
+    for (int s = 0; s < width; s++)
+        u[s] = solved[s * height];
+    UNROLLED
+    for (int64_t r = 0; r < TILE_ROWS; r++) {
+        vector l = splat(element_at(entries + r * VECTOR_REALS));
         UNROLLED
         for (int s = 0; s < width; s++)
-            u[s] = solved[s * height];
-        UNROLLED
-        for (int64_t r = 0; r < TILE_ROWS; r++) {
-            vector l = splat(element_at(entries + r * VECTOR_REALS));
-            UNROLLED
-            for (int s = 0; s < width; s++)
-                x[r][s] = subtract_product(x[r][s], l, u[s]);
-        }
-        entries += way;
-        solved += way;
-    } while (entries != stop);
+            x[r][s] = subtract_product(x[r][s], l, u[s]);
+    }
 }
 
-/* Takes `depth` steps, starting with column k. */
+/* Takes `depth` steps, starting with column k. The triangle's entries lie in a short piece of each
+ * strip, which no hardware prefetcher follows, so the next tile's pieces are requested here. */
 INLINE void subtract_products(register_tile x, const strip_matrix *a, const vector *target,
                               int64_t row, int64_t k, int64_t depth, int width, direction way)
 {
     const int64_t height = a->height;
-    while (depth > 0) {
-        int64_t lane = way == DOWN ? 0 : k & (LANES - 1);
-        int64_t count = smaller(depth, way == DOWN ? LANES : lane + 1);
-        const real *entries = (const real *)(strip_of(a, k) + row) + lane;
-        subtract_steps(x, entries, target + k, height, count, width, way);
-        k += count * way;
-        depth -= count;
+    const vector *piece = strip_of(a, k) + row;
+    const vector *solved = target + k;
+    if (way == UP && (~k & (LANES - 1)) != 0) {
+        int64_t lane = k & (LANES - 1);
+        for (; lane >= 0 && depth > 0; lane--, depth--)
+            subtract_step(x, (const real *)piece + lane, solved--, height, width);
+        piece -= height;
     }
+    const int64_t first_lane = way == DOWN ? 0 : LANES - 1;
+    for (; depth >= LANES; depth -= LANES, piece += height * way) {
+        const char *next_piece = (const char *)(piece + (int64_t)TILE_ROWS * way);
+        const real *entries = (const real *)piece + first_lane;
+        for (int done = 0; done < LANES; done += STEPS_AT_ONCE) {
+            UNROLLED
+            for (int64_t step = 0; step < STEPS_AT_ONCE; step++) {
+                if (step * STEP_BYTES % CACHE_LINE_BYTES == 0)
+                    __builtin_prefetch(next_piece + step * STEP_BYTES);
+                subtract_step(x, entries + step * way, solved + step * way, height, width);
+            }
+            next_piece += (int64_t)STEPS_AT_ONCE * STEP_BYTES;
+            entries += (int64_t)STEPS_AT_ONCE * way;
+            solved += (int64_t)STEPS_AT_ONCE * way;
+        }
+    }
+    for (int64_t step = 0; step < depth; step++)
+        subtract_step(x, (const real *)piece + first_lane + step * way, solved + step * way, height,
+                      width);
 }
 
 INLINE void solve_tile(register_tile x, const sweep *pass, int64_t row, int width, direction way)
@@ -91,6 +111,10 @@ INLINE void sweep_tiles(const sweep *pass, vector *target, int64_t first_row, in
             UNROLLED
             for (int r = 0; r < TILE_ROWS; r++)
                 x[r][s] = target[row + r + s * height];
+            const char *next_tile = (const char *)(target + row + TILE_ROWS * way + s * height);
+            UNROLLED
+            for (size_t byte = 0; byte < TILE_ROWS * sizeof(vector); byte += CACHE_LINE_BYTES)
+                __builtin_prefetch(next_tile + byte);
         }
         subtract_products(x, a, target, row, way == DOWN ? pass->first : pass->end - 1, depth,
                           width, way);

@@ -5,8 +5,6 @@
 
 #include "cpu/dense/transpose.h"
 
-#define TILE_ELEMENTS (LANES / PARTS)
-
 /* The lines of the group that starts at line `first`. */
 INLINE void find_lines(scalar *lines[LANES], const transfer *move, int64_t first)
 {

@@ -8,6 +8,7 @@
 #include "cpu/dense/simd.h"
 
 #define BLOCK_LANES (16 / REAL_BYTES)
+#define TILE_ELEMENTS (LANES / PARTS) /* of each line, in one transposition */
 
 /* Interleaves the low (0) or high (1) halves of each block of two vectors. */
 #define ZIP_IN_BLOCKS(lane, high)                                                                  \

@@ -26,6 +26,11 @@ INLINE vector from_real(real_vector x)
     return (vector){x, real_splat(0)};
 }
 
+INLINE vector from_parts(const real_vector parts[PARTS])
+{
+    return (vector){parts[0], parts[1]};
+}
+
 INLINE real_vector real_part(vector x)
 {
     return x.re;
@@ -106,6 +111,11 @@ typedef real_vector vector;
 INLINE vector from_real(real_vector x)
 {
     return x;
+}
+
+INLINE vector from_parts(const real_vector parts[PARTS])
+{
+    return parts[0];
 }
 
 INLINE real_vector real_part(vector x)
@@ -200,6 +210,13 @@ INLINE void set_lane(vector *to, int64_t lane, scalar x)
 INLINE vector splat_lane(const vector *from, int64_t lane)
 {
     return splat(get_lane(from, lane));
+}
+
+/* Requests the element at an offset from `base`, which need not exist. */
+INLINE void prefetch_element(const scalar *base, int64_t offset)
+{
+    uintptr_t address = (uintptr_t)base + (uintptr_t)offset * sizeof(scalar);
+    __builtin_prefetch((const void *)address); /* NOLINT(performance-no-int-to-ptr) */
 }
 
 INLINE void fill(vector *to, int64_t count, vector x)
