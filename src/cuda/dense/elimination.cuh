@@ -41,16 +41,16 @@ template <class T> struct Pivot {
     Divisor<T> divisor;
 };
 
-// Ranks the entries of column j by all their bits, ties going to the lowest place, and returns the
-// winner as lane + G * slot.
-template <int G, class T, int R, int C>
-ANYLA_DEVICE int rank_exactly(const Rows<T, R, C> &rows, int j, int k)
+// Ranks a column's entries by all their bits, ties going to the lowest place. It is seldom needed, and
+// stays out of line so that the unrolled steps around it fit the instruction cache.
+template <int G, class T, int R>
+__device__ __noinline__ Pivot<T> find_pivot_exactly(const Rows<T, R, 1> column, int k)
 {
     constexpr int row_bits = 8;
     bool contends[R];
 #pragma unroll
     for (int r = 0; r < R; r++)
-        contends[r] = rows.place[r] >= k;
+        contends[r] = column.place[r] >= k;
     const auto keep_largest = [&](auto key) {
         int best = INT_MIN;
 #pragma unroll
@@ -62,13 +62,14 @@ ANYLA_DEVICE int rank_exactly(const Rows<T, R, C> &rows, int j, int k)
             contends[r] = contends[r] && key(r) == best;
         return best;
     };
-    keep_largest([&](int r) { return high_bits(pivot_size(rows.a[r][j])) & INT_MAX; });
+    keep_largest([&](int r) { return high_bits(pivot_size(column.a[r][0])) & INT_MAX; });
     if constexpr (sizeof(Real<T>) == 8)
-        keep_largest([&](int r) { return low_bits(pivot_size(rows.a[r][j])) ^ INT_MIN; });
+        keep_largest([&](int r) { return low_bits(pivot_size(column.a[r][0])) ^ INT_MIN; });
     const int lane = threadIdx.x % G;
     const int first =
-        keep_largest([&](int r) { return ~(rows.place[r] * (1 << row_bits) + lane + G * r); });
-    return ~first & ((1 << row_bits) - 1);
+        keep_largest([&](int r) { return ~(column.place[r] * (1 << row_bits) + lane + G * r); });
+    const int winner = ~first & ((1 << row_bits) - 1);
+    return {winner % G, winner / G, make_divisor<true>(column.entry(winner / G, 0))};
 }
 
 // Finds the pivot of step k in column j. One 32-bit reduction nearly always settles it: the key is
@@ -81,33 +82,28 @@ ANYLA_DEVICE Pivot<T> find_pivot(const Rows<T, R, C> &rows, int j, int k, bool p
     constexpr int row_mask = G * (R > 4 ? 8 : R > 2 ? 4 : R) - 1;
     const int size_mask = pivoting ? INT_MAX - row_mask : 0;
     const int lane = threadIdx.x % G;
+    Rows<T, R, 1> column;
     int keys[R];
     int best = -1;
 #pragma unroll
     for (int r = 0; r < R; r++) {
-        const T entry = rows.a[r][j];
+        const T entry = column.a[r][0] = rows.a[r][j];
+        column.place[r] = rows.place[r];
         const int bits = high_bits(is_complex<T> ? pivot_size(entry) : real_part(entry));
         keys[r] = rows.place[r] >= k ? (bits & size_mask) | (row_mask - lane - G * r) : -1;
         best = max(best, keys[r]);
     }
     const int top = group_max<G>(best);
-    Pivot<T> pivot;
-    pivot.lane = ~top & (G - 1);
-    pivot.slot = (~best & row_mask) / G;
-    pivot.divisor = make_divisor<true>(rows.entry(pivot.slot, j));
+    const int slot = (~best & row_mask) / G;
+    const Divisor<T> divisor = make_divisor<true>(column.entry(slot, 0));
 
-    const unsigned too_close = pivoting ? row_mask : 0;
-    bool unsure = false;
+    unsigned nearest = UINT_MAX;
 #pragma unroll
     for (int r = 0; r < R; r++)
-        unsure |= static_cast<unsigned>(top) - keys[r] - 1 < too_close && keys[r] >= 0;
-    if (__builtin_expect(__any_sync(all_lanes, unsure), 0)) {
-        const int winner = rank_exactly<G>(rows, j, k);
-        pivot.lane = winner % G;
-        pivot.slot = winner / G;
-        pivot.divisor = make_divisor<true>(rows.entry(pivot.slot, j));
-    }
-    return pivot;
+        nearest = min(nearest, static_cast<unsigned>(top ^ keys[r]) - 1);
+    if (__builtin_expect(__any_sync(all_lanes, nearest < (pivoting ? row_mask : 0U)), 0))
+        return find_pivot_exactly<G>(column, k);
+    return {~top & (G - 1), slot, divisor};
 }
 
 // Step k, given the pivot's place and reciprocal, and its row as pivot_row(j). Finished rows take
@@ -131,7 +127,7 @@ ANYLA_DEVICE void eliminate(Rows<T, R, C> &rows, int k, int pivot_place, Divisor
         const T u = pivot_row(j);
 #pragma unroll
         for (int r = 0; r < R; r++)
-            rows.a[r][j] = minus_product(rows.a[r][j], multipliers[r], u);
+            rows.a[r][j] = minus_product(rows.a[r][j], u, multipliers[r]);
     }
 }
 

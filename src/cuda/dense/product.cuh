@@ -96,15 +96,20 @@ ANYLA_DEVICE void subtract_piece(View<T, Index> c, VA a, VB b, int rows, int col
     for (int k = 0; k < depth; k += 8)
         subtract_slice(sum, a.from(0, k), b.from(k, 0), rows, columns);
     __syncwarp();
+    // A running pointer, or the compiler keeps every address of the loads alive across the loop.
+    T *line = &c(g, 2 * t);
 #pragma unroll
-    for (int j = 0; j < 2 * N; j++)
+    for (int j = 0; j < 2 * N; j++) {
+        const int column = j / 2 * 8 + 2 * t + j % 2;
+        T *entry = line;
 #pragma unroll
-        for (int i = 0; i < 2 * M; i++) {
+        for (int i = 0; i < 2 * M; i++, entry += 8 * c.row_stride) {
             const int row = g + 8 * i;
-            const int column = j / 2 * 8 + 2 * t + j % 2;
             if (row < rows && column < columns && (part == Part::whole || column - row <= above))
-                c(min(row, rows - 1), min(column, columns - 1)) = sum.c[i][j];
+                *entry = sum.c[i][j];
         }
+        line += (j % 2 ? 7 : 1) * c.column_stride;
+    }
 }
 
 // The warps that share a product, and this one's place among them.

@@ -56,14 +56,18 @@ ANYLA_DEVICE void substitute(Triangle<Tile<T>> triangle, Tile<T> from, Tile<T> t
         const int next = min(i + 1, n - 1);
         T first = from.get(i, 0);
         T second = from.get(next, 0);
+        const T *first_row = &lower(i, 0);
+        const T *second_row = &lower(next, 0);
 #pragma unroll
         for (int j = 0; j < i; j++) {
-            first = minus_product(first, lower.get(i, j), x[j]);
-            second = minus_product(second, lower.get(next, j), x[j]);
+            first = minus_product(first, conjugate(*first_row, lower.conjugated), x[j]);
+            second = minus_product(second, conjugate(*second_row, lower.conjugated), x[j]);
+            first_row += lower.column_stride;
+            second_row += lower.column_stride;
         }
         if (!triangle.unit_diagonal)
-            first = make_divisor<false>(lower.get(i, i)).divide(first);
-        second = minus_product(second, lower.get(next, i), first);
+            first = make_divisor<false>(conjugate(*first_row, lower.conjugated)).divide(first);
+        second = minus_product(second, conjugate(*second_row, lower.conjugated), first);
         if (!triangle.unit_diagonal)
             second = make_divisor<false>(lower.get(next, next)).divide(second);
         to(next) = x[i + 1] = second;
