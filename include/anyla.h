@@ -292,6 +292,80 @@ anyla_status anyla_cholesky_solve(anyla_context *context, anyla_triangle triangl
                                   const anyla_array *factor, const anyla_array *b,
                                   const anyla_array *x, const anyla_options *options);
 
+/* ---- Lists: arrays of pointers, and members of mixed sizes ----------------------------------- */
+
+/* Matrices that are held by a table of pointers. The layout of this struct is frozen.
+ *
+ * A table in device or managed memory is read on the device, in stream order, and its entries are
+ * taken on trust. A table on the host is read and checked before the call returns; its members may
+ * be all on the host or all on a GPU, and an empty member may be null. Members of an output must
+ * not overlap anything but their own input; between members, only neighbours are checked. */
+typedef struct anyla_list {
+    const void *pointers; /* `count` addresses, such as a double ** */
+    int64_t count;
+    int32_t type;  /* a floating anyla_type */
+    int32_t flags; /* anyla_flag values, or-ed */
+    int32_t order; /* ANYLA_COLUMN_MAJOR or ANYLA_ROW_MAJOR */
+    int32_t rows;
+    int32_t columns;
+    int32_t leading; /* elements from one column (or row) to the next; 0 means no padding */
+    /* Each is null, or `count` values on the host that replace the one above, member by member. */
+    const int32_t *member_rows;
+    const int32_t *member_columns;
+    const int32_t *member_leading;
+    int64_t reserved[8]; /* must be zero */
+} anyla_list;
+
+/* A list of one size, as cuBLAS takes them, and one of mixed sizes without padding. In the second,
+ * null `columns` give each member one column. The functions are for tables without a C type. */
+#define anyla_pointers(table, count, rows, columns, leading, order)                                \
+    anyla_list_make(table, ANYLA_ELEMENT(*(table)), count, rows, columns, leading, order)
+#define anyla_mixed(table, count, rows, columns, order)                                            \
+    anyla_list_mixed(table, ANYLA_ELEMENT(*(table)), count, rows, columns, order)
+ANYLA_UNREAD anyla_list anyla_list_make(const void *pointers, int32_t element, int64_t count,
+                                        int32_t rows, int32_t columns, int32_t leading,
+                                        anyla_order order);
+ANYLA_UNREAD anyla_list anyla_list_mixed(const void *pointers, int32_t element, int64_t count,
+                                         const int32_t *rows, const int32_t *columns,
+                                         anyla_order order);
+
+/* Each does what its namesake above does, to member i of every list; the lists have one count.
+ * Pivots and scalar results stay in array views. Scalars are (count). Pivots are (count, w), with w
+ * at least the largest min(m, n); a smaller member uses the start of its row, and the rest is left
+ * alone. Members of one size run together, and on a GPU the sizes run side by side. */
+anyla_status anyla_list_lu_factor(anyla_context *context, const anyla_list *a, const anyla_list *lu,
+                                  const anyla_array *pivots, const anyla_array *info,
+                                  const anyla_options *options);
+anyla_status anyla_list_lu_solve(anyla_context *context, anyla_transpose transpose,
+                                 const anyla_list *lu, const anyla_array *pivots,
+                                 const anyla_list *b, const anyla_list *x,
+                                 const anyla_options *options);
+anyla_status anyla_list_solve(anyla_context *context, const anyla_list *a, const anyla_list *b,
+                              const anyla_list *x, const anyla_array *info,
+                              const anyla_options *options);
+anyla_status anyla_list_factor_and_solve(anyla_context *context, const anyla_list *a,
+                                         const anyla_list *b, const anyla_list *x,
+                                         const anyla_list *lu, const anyla_array *pivots,
+                                         const anyla_array *rcond, const anyla_array *info,
+                                         const anyla_options *options);
+anyla_status anyla_list_inverse(anyla_context *context, const anyla_list *a,
+                                const anyla_list *inverse, const anyla_array *info,
+                                const anyla_options *options);
+anyla_status anyla_list_determinant(anyla_context *context, const anyla_list *a,
+                                    const anyla_array *determinant, const anyla_options *options);
+anyla_status anyla_list_log_determinant(anyla_context *context, const anyla_list *a,
+                                        const anyla_array *sign, const anyla_array *log_magnitude,
+                                        const anyla_options *options);
+anyla_status anyla_list_reciprocal_condition(anyla_context *context, const anyla_list *a,
+                                             const anyla_array *rcond,
+                                             const anyla_options *options);
+anyla_status anyla_list_cholesky_factor(anyla_context *context, anyla_triangle triangle,
+                                        const anyla_list *a, const anyla_list *factor,
+                                        const anyla_array *info, const anyla_options *options);
+anyla_status anyla_list_cholesky_solve(anyla_context *context, anyla_triangle triangle,
+                                       const anyla_list *factor, const anyla_list *b,
+                                       const anyla_list *x, const anyla_options *options);
+
 #ifdef __cplusplus
 } /* extern "C" */
 #endif

@@ -42,6 +42,14 @@ static inline bool dense_is_output(const dense_job *job, dense_role role)
     return role != DENSE_A && role != DENSE_B;
 }
 
+static inline bool dense_has_output(const dense_job *job)
+{
+    for (dense_role role = DENSE_A; role < DENSE_ROLE_COUNT; role++)
+        if (dense_is_output(job, role) && dense_has(job, role))
+            return true;
+    return false;
+}
+
 /* The input that an output may be written over; the role itself where there is none. */
 static inline dense_role dense_source(const dense_job *job, dense_role role)
 {

@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 static _Thread_local struct {
     const char *function;
@@ -32,6 +33,15 @@ anyla_status fail(anyla_status status, const char *format, ...)
     snprintf(state.message, sizeof state.message, "%s: %s",
              state.function ? state.function : "anyla", text);
     return status;
+}
+
+void error_append(const char *format, ...)
+{
+    size_t used = strlen(state.message);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(state.message + used, sizeof state.message - used, format, arguments);
+    va_end(arguments);
 }
 
 letter_text letter(int value)

@@ -14,6 +14,9 @@ void error_enter(const char *function);
 anyla_status fail(anyla_status status, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
+/* Adds to the message that `fail` has just left. */
+void error_append(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
 /* While muted, `fail` keeps the earlier message: for attempts that have a fallback. */
 void error_mute(bool muted);
 

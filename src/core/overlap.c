@@ -105,7 +105,7 @@ static bool can_reach(sum *total, int64_t target)
 bool views_overlap(const anyla_array *first, byte_range first_range, const anyla_array *second,
                    byte_range second_range)
 {
-    if (first_range.end <= second_range.begin || second_range.end <= first_range.begin)
+    if (!ranges_meet(first_range, second_range))
         return false;
     /* Count up from the first view's lowest byte and down from the second's highest. */
     sum total = {.count = 0};

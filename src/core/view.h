@@ -39,6 +39,11 @@ typedef struct byte_range {
     uintptr_t end;
 } byte_range;
 
+static inline bool ranges_meet(byte_range first, byte_range second)
+{
+    return first.begin < second.end && second.begin < first.end;
+}
+
 /* Refuses a view that describes no array, or that cannot be written when it is an `output`. */
 anyla_status view_check(const anyla_array *view, const char *name, bool output, byte_range *range);
 

@@ -60,8 +60,7 @@ anyla_status anyla_copy_bytes(anyla_context *context, const void *from, void *to
     site_operand target;
     TRY(describe_bytes("from", from, bytes, &source));
     TRY(describe_bytes("to", to, bytes, &target));
-    if (from != to && source.range.begin < target.range.end &&
-        target.range.begin < source.range.end)
+    if (from != to && ranges_meet(source.range, target.range))
         return fail(ANYLA_ERROR_ARGUMENT, "'to' overlaps 'from'; copy through a third array");
 
     call_site site;

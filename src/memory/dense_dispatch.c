@@ -6,9 +6,12 @@
 
 #include <string.h>
 
-static bool uses_route(const routed_job *routed, operand_route route)
+static bool any_is_staged(const routed_job *jobs, int64_t count)
 {
-    return memchr(routed->routes, (int)route, sizeof routed->routes) != NULL;
+    for (int64_t i = 0; i < count; i++)
+        if (memchr(jobs[i].routes, ROUTE_STAGED, sizeof jobs[i].routes))
+            return true;
+    return false;
 }
 
 static bool is_direct(const routed_job *routed)
@@ -88,7 +91,7 @@ static anyla_status run_on_lanes(call_site *site, const routed_job *jobs, int64_
 
 anyla_status dense_dispatch_together(call_site *site, const routed_job *jobs, int64_t count)
 {
-    if (site->queue && count > 1 && !uses_route(jobs, ROUTE_STAGED)) {
+    if (site->queue && count > 1 && !any_is_staged(jobs, count)) {
         size_t cap = site_workspace_cap(site);
         size_t lanes = count < BACKEND_LANES ? (size_t)count : BACKEND_LANES;
         size_t slice = lane_bytes(site, jobs, count, cap / lanes);
@@ -121,11 +124,8 @@ anyla_status dense_dispatch_unit(call_site *site, const routed_job *routed)
     routed_job unit = *routed;
     unit.job.operation = DENSE_LU;
     unit.job.rows = unit.job.columns = 1;
-    unit.job.rhs_count = 0;
-    for (dense_role role = DENSE_A; role <= DENSE_X; role++) {
-        unit.job.operands[role] = (dense_operand){0};
-        unit.routes[role] = ROUTE_DIRECT;
-    }
+    for (dense_role role = DENSE_A; role <= DENSE_X; role++)
+        routed_drop(&unit, role);
     unit.job.operands[DENSE_A] = (dense_operand){.data = data, .row_stride = 1, .column_stride = 1};
     return dense_dispatch(site, &unit);
 }

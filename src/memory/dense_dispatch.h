@@ -6,7 +6,7 @@
 
 anyla_status dense_dispatch(call_site *site, const routed_job *routed);
 
-/* Runs independent jobs that have the same routes. A GPU starts them in order, side by side. */
+/* Runs independent jobs. A GPU starts them in order, side by side. */
 anyla_status dense_dispatch_together(call_site *site, const routed_job *jobs, int64_t count);
 
 /* Runs a job without A as if every member of A were the 1 x 1 matrix [1]. Its scalar results are

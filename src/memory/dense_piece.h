@@ -17,6 +17,15 @@ typedef struct routed_job {
     uint8_t routes[DENSE_ROLE_COUNT]; /* operand_route values */
 } routed_job;
 
+/* Leaves an operand out of the job. */
+static inline void routed_drop(routed_job *routed, dense_role role)
+{
+    routed->job.operands[role] = (dense_operand){0};
+    routed->routes[role] = ROUTE_DIRECT;
+    if (role == DENSE_X)
+        routed->job.rhs_count = 0;
+}
+
 /* The workspace that `count` members of the job need: tables, staged operands and the kernels'. */
 size_t dense_piece_bytes(const call_site *site, const routed_job *routed, int64_t count);
 

@@ -53,14 +53,26 @@ anyla_status site_open(call_site *site, anyla_context *context, const anyla_opti
 
 static anyla_status locate(call_site *site, const void *address, memory_place *place)
 {
-    if ((uintptr_t)address >= site->known.begin && (uintptr_t)address < site->known.end) {
-        *place = site->known;
-        return ANYLA_OK;
+    enum { KNOWN = sizeof site->known / sizeof *site->known };
+    for (unsigned i = 0; i < KNOWN; i++) {
+        if ((uintptr_t)address >= site->known[i].begin && (uintptr_t)address < site->known[i].end) {
+            *place = site->known[i];
+            return ANYLA_OK;
+        }
     }
     *place = (memory_place){.kind = ANYLA_MEMORY_HOST};
     if (site->locating)
         TRY(plugin_locate(address, place));
-    site->known = *place;
+    if (place->kind != ANYLA_MEMORY_HOST)
+        site->known[site->known_count++ % KNOWN] = *place;
+    return ANYLA_OK;
+}
+
+anyla_status site_kind_of(call_site *site, const void *address, anyla_memory *kind)
+{
+    memory_place place;
+    TRY(locate(site, address, &place));
+    *kind = (anyla_memory)place.kind;
     return ANYLA_OK;
 }
 

@@ -20,8 +20,9 @@ typedef struct call_site {
     unsigned kinds;         /* a bit for each anyla_memory among the operands */
     bool locating;          /* whether any memory can be other than host memory */
     bool waits;             /* whether the call returns only when its results are there */
-    memory_place known;     /* the allocation seen last, which the next operand often shares */
-    bool carrying;          /* whether this call uses the carry buffer */
+    memory_place known[4];  /* the allocations seen last, which later operands often share */
+    unsigned known_count;
+    bool carrying; /* whether this call uses the carry buffer */
     void *host_carry;
 } call_site;
 
@@ -39,6 +40,9 @@ anyla_status site_open(call_site *site, anyla_context *context, const anyla_opti
 /* Finds where an operand lives, and refuses it if it cannot be used with the context and the
  * operands before it. */
 anyla_status site_admit(call_site *site, const site_operand *operand, anyla_memory *kind);
+
+/* Says what an address is, for memory that the host reads at once and that is no operand. */
+anyla_status site_kind_of(call_site *site, const void *address, anyla_memory *kind);
 
 /* Settles the device, and records it in the context as that of the latest operation. */
 anyla_status site_start(call_site *site);

@@ -28,6 +28,19 @@ anyla_status anyla_cholesky_factor(anyla_context *context, anyla_triangle triang
     return dense_call_run(context, &call, options);
 }
 
+anyla_status anyla_list_cholesky_factor(anyla_context *context, anyla_triangle triangle,
+                                        const anyla_list *a, const anyla_list *factor,
+                                        const anyla_array *info, const anyla_options *options)
+{
+    error_enter(__func__);
+    dense_call call = {.operation = DENSE_CHOLESKY,
+                       .arguments = {[DENSE_A] = {"a", .list = a},
+                                     [DENSE_FACTORS] = {"factor", .list = factor},
+                                     [DENSE_INFO] = {"info", .view = info}}};
+    TRY(set_triangle(&call, triangle));
+    return list_call_run(context, &call, options);
+}
+
 anyla_status anyla_cholesky_solve(anyla_context *context, anyla_triangle triangle,
                                   const anyla_array *factor, const anyla_array *b,
                                   const anyla_array *x, const anyla_options *options)
@@ -39,4 +52,17 @@ anyla_status anyla_cholesky_solve(anyla_context *context, anyla_triangle triangl
                                      [DENSE_X] = {"x", .view = x}}};
     TRY(set_triangle(&call, triangle));
     return dense_call_run(context, &call, options);
+}
+
+anyla_status anyla_list_cholesky_solve(anyla_context *context, anyla_triangle triangle,
+                                       const anyla_list *factor, const anyla_list *b,
+                                       const anyla_list *x, const anyla_options *options)
+{
+    error_enter(__func__);
+    dense_call call = {.operation = DENSE_CHOLESKY_SOLVE,
+                       .arguments = {[DENSE_A] = {"factor", .list = factor},
+                                     [DENSE_B] = {"b", .list = b},
+                                     [DENSE_X] = {"x", .list = x}}};
+    TRY(set_triangle(&call, triangle));
+    return list_call_run(context, &call, options);
 }

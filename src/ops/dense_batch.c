@@ -4,17 +4,9 @@
 #include "core/error.h"
 #include "memory/dense_dispatch.h"
 
-static void drop_operand(routed_job *routed, dense_role role)
-{
-    routed->job.operands[role] = (dense_operand){0};
-    routed->routes[role] = ROUTE_DIRECT;
-    if (role == DENSE_X)
-        routed->job.rhs_count = 0;
-}
-
 void dense_batch_drop(dense_batch *batch, dense_role role)
 {
-    drop_operand(&batch->first, role);
+    routed_drop(&batch->first, role);
     for (int axis = 0; axis < batch->rank; axis++)
         batch->axes[axis].strides[role] = 0;
 }
@@ -155,8 +147,8 @@ static anyla_status factor_then_solve(call_site *site, const routed_job *whole,
                                       const batch_axis *shared, int shared_rank)
 {
     routed_job factor = *whole;
-    drop_operand(&factor, DENSE_B);
-    drop_operand(&factor, DENSE_X);
+    routed_drop(&factor, DENSE_B);
+    routed_drop(&factor, DENSE_X);
     TRY(dense_dispatch(site, &factor));
 
     dense_batch solve = {.first = *whole, .rank = shared_rank};
@@ -164,8 +156,8 @@ static anyla_status factor_then_solve(call_site *site, const routed_job *whole,
     job->operation = DENSE_LU_SOLVE;
     job->operands[DENSE_A] = job->operands[DENSE_FACTORS];
     solve.first.routes[DENSE_A] = solve.first.routes[DENSE_FACTORS];
-    drop_operand(&solve.first, DENSE_FACTORS);
-    drop_operand(&solve.first, DENSE_RCOND);
+    routed_drop(&solve.first, DENSE_FACTORS);
+    routed_drop(&solve.first, DENSE_RCOND);
     for (int axis = 0; axis < shared_rank; axis++)
         solve.axes[axis] = shared[axis];
     if (job->count > 1) {

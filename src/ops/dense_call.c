@@ -7,9 +7,8 @@
 
 /* The stride of an axis of length 1 may be anything. It is given its packed value, so that back
  * ends recognise the layout, and an output that is its input compares equal to it. */
-static dense_operand operand_of(const dense_call *call, dense_role role)
+dense_operand dense_operand_of(const dense_call *call, dense_role role, const anyla_array *view)
 {
-    const anyla_array *view = call->arguments[role].view;
     const int64_t *shape = view->shape + batch_rank(view, role);
     const int64_t *strides = view->strides + batch_rank(view, role);
     dense_operand operand = {.data = view->data};
@@ -28,6 +27,24 @@ static dense_operand operand_of(const dense_call *call, dense_role role)
     return operand;
 }
 
+dense_job dense_job_of(const call_site *site, const dense_call *call)
+{
+    return (dense_job){.operation = call->operation,
+                       .transpose = call->transpose,
+                       .pivoting = site->options.values[OPTION_PIVOTING] != PIVOTING_NONE};
+}
+
+anyla_status dense_admit_view(call_site *site, const dense_argument *argument, byte_range range,
+                              uint8_t *route)
+{
+    const anyla_array *view = argument->view;
+    site_operand operand = {argument->name, view->data, range, view->memory, view->type};
+    anyla_memory kind = ANYLA_MEMORY_HOST;
+    TRY(site_admit(site, &operand, &kind));
+    *route = memory_is_host(kind) ? ROUTE_STAGED : ROUTE_DIRECT;
+    return ANYLA_OK;
+}
+
 static anyla_status admit_operands(call_site *site, const dense_call *call,
                                    const byte_range ranges[], routed_job *routed)
 {
@@ -36,25 +53,13 @@ static anyla_status admit_operands(call_site *site, const dense_call *call,
         routed->job.operands[role].data = NULL;
         if (!ranges[role].end)
             continue;
-        const anyla_array *view = argument->view;
-        site_operand operand = {argument->name, view->data, ranges[role], view->memory, view->type};
-        anyla_memory kind = ANYLA_MEMORY_HOST;
-        TRY(site_admit(site, &operand, &kind));
-        routed->job.operands[role] = operand_of(call, role);
-        routed->routes[role] = memory_is_host(kind) ? ROUTE_STAGED : ROUTE_DIRECT;
+        TRY(dense_admit_view(site, argument, ranges[role], &routed->routes[role]));
+        routed->job.operands[role] = dense_operand_of(call, role, argument->view);
     }
     TRY(site_start(site));
     for (dense_role role = 0; role < DENSE_ROLE_COUNT && !site->queue; role++)
         routed->routes[role] = ROUTE_DIRECT;
     return ANYLA_OK;
-}
-
-static bool has_output(const dense_job *job)
-{
-    for (dense_role role = 0; role < DENSE_ROLE_COUNT; role++)
-        if (dense_is_output(job, role) && dense_has(job, role))
-            return true;
-    return false;
 }
 
 static batch_axis axis_of(const dense_call *call, const dense_job *job, dense_role leader, int axis)
@@ -96,14 +101,11 @@ static anyla_status check_and_run(call_site *site, const dense_call *call)
 {
     dense_batch batch;
     batch.rank = 0;
-    batch.first =
-        (routed_job){.job = {.operation = call->operation,
-                             .transpose = call->transpose,
-                             .pivoting = site->options.values[OPTION_PIVOTING] != PIVOTING_NONE}};
+    batch.first = (routed_job){.job = dense_job_of(site, call)};
     byte_range ranges[DENSE_ROLE_COUNT];
     TRY(dense_check(call, &batch.first.job, ranges));
     TRY(admit_operands(site, call, ranges, &batch.first));
-    return has_output(&batch.first.job) ? run_batch(site, call, &batch) : ANYLA_OK;
+    return dense_has_output(&batch.first.job) ? run_batch(site, call, &batch) : ANYLA_OK;
 }
 
 anyla_status dense_call_run(anyla_context *context, const dense_call *call,

@@ -11,6 +11,7 @@ typedef enum presence { REQUIRED, OPTIONAL, REQUIRED_WITH_PIVOTING } presence;
 typedef struct dense_argument {
     const char *name;
     const anyla_array *view;
+    const anyla_list *list; /* in place of a view, for the matrices of a call on lists */
     presence needed;
 } dense_argument;
 
@@ -23,7 +24,22 @@ typedef struct dense_call {
     dense_argument arguments[DENSE_ROLE_COUNT];
 } dense_call;
 
+/* Checks and runs a call on array views, or one on lists. */
 anyla_status dense_call_run(anyla_context *context, const dense_call *call,
                             const anyla_options *options);
+anyla_status list_call_run(anyla_context *context, const dense_call *call,
+                           const anyla_options *options);
+
+/* What the two have in common: */
+
+/* The job before anything is known of its operands. */
+dense_job dense_job_of(const call_site *site, const dense_call *call);
+
+/* The first member of a checked view, as the back end should see it. */
+dense_operand dense_operand_of(const dense_call *call, dense_role role, const anyla_array *view);
+
+/* Admits a view that is not empty, and says by which operand_route a GPU would get at it. */
+anyla_status dense_admit_view(call_site *site, const dense_argument *argument, byte_range range,
+                              uint8_t *route);
 
 #endif

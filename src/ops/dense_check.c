@@ -7,10 +7,11 @@
 
 #define SHAPE(view) tuple((view)->shape, (view)->rank).text
 
-static anyla_status check_present(const dense_argument *argument, const dense_job *job)
+anyla_status dense_check_absent(const dense_call *call, const dense_job *job, dense_role role)
 {
+    const dense_argument *argument = &call->arguments[role];
     if (argument->needed == REQUIRED)
-        return fail(ANYLA_ERROR_ARGUMENT, "'%s' is null; pass the address of a view",
+        return fail(ANYLA_ERROR_ARGUMENT, "'%s' is null; pass the address of its view or list",
                     argument->name);
     if (argument->needed == REQUIRED_WITH_PIVOTING && job->pivoting)
         return fail(ANYLA_ERROR_ARGUMENT,
@@ -37,10 +38,6 @@ static anyla_status read_sizes(const dense_call *call, dense_job *job)
     const anyla_array *a = call->arguments[DENSE_A].view;
     int64_t rows = a->shape[a->rank - 2];
     int64_t columns = a->shape[a->rank - 1];
-    if (!type_is_floating(a->type))
-        return fail(ANYLA_ERROR_ARGUMENT,
-                    "'%s' has type %s, but must have a floating type: f32, f64, c64 or c128", name,
-                    anyla_type_name(a->type));
     if (rows != columns && !call->rectangular)
         return fail(ANYLA_ERROR_ARGUMENT,
                     "'%s' has shape %s, so its matrices are %" PRId64 " x %" PRId64
@@ -60,18 +57,23 @@ static anyla_status read_sizes(const dense_call *call, dense_job *job)
     return ANYLA_OK;
 }
 
-static anyla_status check_type(const dense_call *call, const dense_job *job, dense_role role)
+anyla_status dense_check_type(const dense_call *call, const dense_job *job, dense_role role,
+                              int32_t type)
 {
-    const dense_argument *argument = &call->arguments[role];
-    int32_t type = dense_type(job, role);
-    if (argument->view->type == type)
+    const char *name = call->arguments[role].name;
+    int32_t wanted = dense_type(job, role);
+    if (role == DENSE_A && !type_is_floating(type))
+        return fail(ANYLA_ERROR_ARGUMENT,
+                    "'%s' has type %s, but must have a floating type: f32, f64, c64 or c128", name,
+                    anyla_type_name(type));
+    if (type == wanted)
         return ANYLA_OK;
-    if (type == ANYLA_I32)
-        return fail(ANYLA_ERROR_ARGUMENT, "'%s' has type %s, but must be i32 (int32_t)",
-                    argument->name, anyla_type_name(argument->view->type));
-    return fail(ANYLA_ERROR_ARGUMENT, "'%s' has type %s, but must be %s, the %stype of '%s'",
-                argument->name, anyla_type_name(argument->view->type), anyla_type_name(type),
-                type == job->type ? "" : "real ", call->arguments[DENSE_A].name);
+    if (wanted == ANYLA_I32)
+        return fail(ANYLA_ERROR_ARGUMENT, "'%s' has type %s, but must be i32 (int32_t)", name,
+                    anyla_type_name(type));
+    return fail(ANYLA_ERROR_ARGUMENT, "'%s' has type %s, but must be %s, the %stype of '%s'", name,
+                anyla_type_name(type), anyla_type_name(wanted), wanted == job->type ? "" : "real ",
+                call->arguments[DENSE_A].name);
 }
 
 /* Says what shape `role` must have: the batch axes of `model`, and then its own. */
@@ -146,31 +148,31 @@ static anyla_status check_batch_shapes(const dense_call *call, const dense_job *
     return ANYLA_OK;
 }
 
-static anyla_status check_pair(const dense_call *call, const dense_job *job,
-                               const byte_range ranges[], dense_role output, dense_role other)
+anyla_status dense_refuse_overlap(const dense_call *call, const dense_job *job, dense_role first,
+                                  dense_role second)
 {
-    const dense_argument *first = &call->arguments[output];
-    const dense_argument *second = &call->arguments[other];
-    bool may_coincide = dense_source(job, output) == other;
-    if ((may_coincide && views_coincide(first->view, second->view)) ||
-        !views_overlap(first->view, ranges[output], second->view, ranges[other]))
-        return ANYLA_OK;
+    dense_role output = dense_is_output(job, first) ? first : second;
+    dense_role other = output == first ? second : first;
     return fail(ANYLA_ERROR_ARGUMENT, "the output '%s' overlaps '%s'; give it memory of its own%s",
-                first->name, second->name,
-                may_coincide ? ", or work in place with the same address, shape and strides" : "");
+                call->arguments[output].name, call->arguments[other].name,
+                dense_source(job, output) == other
+                    ? ", or work in place with the same address, shape and strides"
+                    : "");
 }
 
-static anyla_status check_overlaps(const dense_call *call, const dense_job *job,
-                                   const byte_range ranges[])
+anyla_status dense_check_overlaps(const dense_call *call, const dense_job *job,
+                                  const byte_range ranges[])
 {
     for (dense_role role = 1; role < DENSE_ROLE_COUNT; role++) {
         for (dense_role other = 0; other < role && ranges[role].end; other++) {
-            if (ranges[role].end <= ranges[other].begin || ranges[other].end <= ranges[role].begin)
+            if (!ranges_meet(ranges[role], ranges[other]) ||
+                !(dense_is_output(job, role) || dense_is_output(job, other)))
                 continue;
-            if (dense_is_output(job, role))
-                TRY(check_pair(call, job, ranges, role, other));
-            else if (dense_is_output(job, other))
-                TRY(check_pair(call, job, ranges, other, role));
+            const anyla_array *view = call->arguments[role].view;
+            const anyla_array *other_view = call->arguments[other].view;
+            bool in_place = dense_source(job, role) == other && views_coincide(view, other_view);
+            if (!in_place && views_overlap(view, ranges[role], other_view, ranges[other]))
+                return dense_refuse_overlap(call, job, role, other);
         }
     }
     return ANYLA_OK;
@@ -188,16 +190,16 @@ anyla_status dense_check(const dense_call *call, dense_job *job,
             TRY(check_rank(argument, role));
             job->operands[role].data = argument->view->data;
         } else if (argument->name) {
-            TRY(check_present(argument, job));
+            TRY(dense_check_absent(call, job, role));
         }
     }
     TRY(read_sizes(call, job));
-    for (dense_role role = 1; role < DENSE_ROLE_COUNT; role++) {
+    for (dense_role role = 0; role < DENSE_ROLE_COUNT; role++) {
         if (!call->arguments[role].view)
             continue;
-        TRY(check_type(call, job, role));
+        TRY(dense_check_type(call, job, role, call->arguments[role].view->type));
         TRY(check_member_shape(call, job, role));
     }
     TRY(check_batch_shapes(call, job));
-    return check_overlaps(call, job, ranges);
+    return dense_check_overlaps(call, job, ranges);
 }

@@ -10,6 +10,16 @@
 anyla_status dense_check(const dense_call *call, dense_job *job,
                          byte_range ranges[DENSE_ROLE_COUNT]);
 
+/* Its parts that a call on lists shares: whether a role may be left out, whether `type` suits a
+ * role, whether the views overlap, and the refusal of two roles that do. */
+anyla_status dense_check_absent(const dense_call *call, const dense_job *job, dense_role role);
+anyla_status dense_check_type(const dense_call *call, const dense_job *job, dense_role role,
+                              int32_t type);
+anyla_status dense_check_overlaps(const dense_call *call, const dense_job *job,
+                                  const byte_range ranges[]);
+anyla_status dense_refuse_overlap(const dense_call *call, const dense_job *job, dense_role first,
+                                  dense_role second);
+
 /* The batch axes of a view. They are numbered from the last, where broadcasting aligns them, and
  * those that a view lacks have length 1. */
 static inline int batch_rank(const anyla_array *view, dense_role role)

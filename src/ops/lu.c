@@ -17,6 +17,21 @@ anyla_status anyla_lu_factor(anyla_context *context, const anyla_array *a, const
     return dense_call_run(context, &call, options);
 }
 
+anyla_status anyla_list_lu_factor(anyla_context *context, const anyla_list *a, const anyla_list *lu,
+                                  const anyla_array *pivots, const anyla_array *info,
+                                  const anyla_options *options)
+{
+    error_enter(__func__);
+    dense_call call = {
+        .operation = DENSE_LU,
+        .rectangular = true,
+        .arguments = {[DENSE_A] = {"a", .list = a},
+                      [DENSE_FACTORS] = {"lu", .list = lu},
+                      [DENSE_PIVOTS] = {"pivots", .view = pivots, .needed = REQUIRED_WITH_PIVOTING},
+                      [DENSE_INFO] = {"info", .view = info}}};
+    return list_call_run(context, &call, options);
+}
+
 static anyla_status set_transpose(dense_call *call, anyla_transpose transpose)
 {
     call->transpose = transpose != ANYLA_NO_TRANSPOSE;
@@ -44,6 +59,22 @@ anyla_status anyla_lu_solve(anyla_context *context, anyla_transpose transpose,
     return dense_call_run(context, &call, options);
 }
 
+anyla_status anyla_list_lu_solve(anyla_context *context, anyla_transpose transpose,
+                                 const anyla_list *lu, const anyla_array *pivots,
+                                 const anyla_list *b, const anyla_list *x,
+                                 const anyla_options *options)
+{
+    error_enter(__func__);
+    dense_call call = {
+        .operation = DENSE_LU_SOLVE,
+        .arguments = {[DENSE_A] = {"lu", .list = lu},
+                      [DENSE_PIVOTS] = {"pivots", .view = pivots, .needed = REQUIRED_WITH_PIVOTING},
+                      [DENSE_B] = {"b", .list = b},
+                      [DENSE_X] = {"x", .list = x}}};
+    TRY(set_transpose(&call, transpose));
+    return list_call_run(context, &call, options);
+}
+
 anyla_status anyla_solve(anyla_context *context, const anyla_array *a, const anyla_array *b,
                          const anyla_array *x, const anyla_array *info,
                          const anyla_options *options)
@@ -55,6 +86,19 @@ anyla_status anyla_solve(anyla_context *context, const anyla_array *a, const any
                                      [DENSE_X] = {"x", .view = x},
                                      [DENSE_INFO] = {"info", .view = info}}};
     return dense_call_run(context, &call, options);
+}
+
+anyla_status anyla_list_solve(anyla_context *context, const anyla_list *a, const anyla_list *b,
+                              const anyla_list *x, const anyla_array *info,
+                              const anyla_options *options)
+{
+    error_enter(__func__);
+    dense_call call = {.operation = DENSE_LU,
+                       .arguments = {[DENSE_A] = {"a", .list = a},
+                                     [DENSE_B] = {"b", .list = b},
+                                     [DENSE_X] = {"x", .list = x},
+                                     [DENSE_INFO] = {"info", .view = info}}};
+    return list_call_run(context, &call, options);
 }
 
 anyla_status anyla_factor_and_solve(anyla_context *context, const anyla_array *a,
@@ -76,6 +120,25 @@ anyla_status anyla_factor_and_solve(anyla_context *context, const anyla_array *a
     return dense_call_run(context, &call, options);
 }
 
+anyla_status anyla_list_factor_and_solve(anyla_context *context, const anyla_list *a,
+                                         const anyla_list *b, const anyla_list *x,
+                                         const anyla_list *lu, const anyla_array *pivots,
+                                         const anyla_array *rcond, const anyla_array *info,
+                                         const anyla_options *options)
+{
+    error_enter(__func__);
+    dense_call call = {
+        .operation = DENSE_LU,
+        .arguments = {[DENSE_A] = {"a", .list = a},
+                      [DENSE_B] = {"b", .list = b},
+                      [DENSE_X] = {"x", .list = x},
+                      [DENSE_FACTORS] = {"lu", .list = lu, .needed = OPTIONAL},
+                      [DENSE_PIVOTS] = {"pivots", .view = pivots, .needed = OPTIONAL},
+                      [DENSE_RCOND] = {"rcond", .view = rcond, .needed = OPTIONAL},
+                      [DENSE_INFO] = {"info", .view = info}}};
+    return list_call_run(context, &call, options);
+}
+
 anyla_status anyla_inverse(anyla_context *context, const anyla_array *a, const anyla_array *inverse,
                            const anyla_array *info, const anyla_options *options)
 {
@@ -87,6 +150,18 @@ anyla_status anyla_inverse(anyla_context *context, const anyla_array *a, const a
     return dense_call_run(context, &call, options);
 }
 
+anyla_status anyla_list_inverse(anyla_context *context, const anyla_list *a,
+                                const anyla_list *inverse, const anyla_array *info,
+                                const anyla_options *options)
+{
+    error_enter(__func__);
+    dense_call call = {.operation = DENSE_LU,
+                       .arguments = {[DENSE_A] = {"a", .list = a},
+                                     [DENSE_X] = {"inverse", .list = inverse},
+                                     [DENSE_INFO] = {"info", .view = info}}};
+    return list_call_run(context, &call, options);
+}
+
 anyla_status anyla_determinant(anyla_context *context, const anyla_array *a,
                                const anyla_array *determinant, const anyla_options *options)
 {
@@ -95,6 +170,16 @@ anyla_status anyla_determinant(anyla_context *context, const anyla_array *a,
                        .arguments = {[DENSE_A] = {"a", .view = a},
                                      [DENSE_DETERMINANT] = {"determinant", .view = determinant}}};
     return dense_call_run(context, &call, options);
+}
+
+anyla_status anyla_list_determinant(anyla_context *context, const anyla_list *a,
+                                    const anyla_array *determinant, const anyla_options *options)
+{
+    error_enter(__func__);
+    dense_call call = {.operation = DENSE_LU,
+                       .arguments = {[DENSE_A] = {"a", .list = a},
+                                     [DENSE_DETERMINANT] = {"determinant", .view = determinant}}};
+    return list_call_run(context, &call, options);
 }
 
 anyla_status anyla_log_determinant(anyla_context *context, const anyla_array *a,
@@ -110,6 +195,19 @@ anyla_status anyla_log_determinant(anyla_context *context, const anyla_array *a,
     return dense_call_run(context, &call, options);
 }
 
+anyla_status anyla_list_log_determinant(anyla_context *context, const anyla_list *a,
+                                        const anyla_array *sign, const anyla_array *log_magnitude,
+                                        const anyla_options *options)
+{
+    error_enter(__func__);
+    dense_call call = {
+        .operation = DENSE_LU,
+        .arguments = {[DENSE_A] = {"a", .list = a},
+                      [DENSE_SIGN] = {"sign", .view = sign},
+                      [DENSE_LOG_MAGNITUDE] = {"log_magnitude", .view = log_magnitude}}};
+    return list_call_run(context, &call, options);
+}
+
 anyla_status anyla_reciprocal_condition(anyla_context *context, const anyla_array *a,
                                         const anyla_array *rcond, const anyla_options *options)
 {
@@ -118,4 +216,14 @@ anyla_status anyla_reciprocal_condition(anyla_context *context, const anyla_arra
         .operation = DENSE_LU,
         .arguments = {[DENSE_A] = {"a", .view = a}, [DENSE_RCOND] = {"rcond", .view = rcond}}};
     return dense_call_run(context, &call, options);
+}
+
+anyla_status anyla_list_reciprocal_condition(anyla_context *context, const anyla_list *a,
+                                             const anyla_array *rcond, const anyla_options *options)
+{
+    error_enter(__func__);
+    dense_call call = {
+        .operation = DENSE_LU,
+        .arguments = {[DENSE_A] = {"a", .list = a}, [DENSE_RCOND] = {"rcond", .view = rcond}}};
+    return list_call_run(context, &call, options);
 }
