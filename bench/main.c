@@ -1,3 +1,4 @@
+#include "mixed.h"
 #include "report.h"
 #include "timing.h"
 
@@ -115,6 +116,18 @@ static void run_size(benchmark *b, int32_t type, int64_t n)
         b->wrong_result |= !report_row(&b->settings, &b->rig, &r);
 }
 
+static void run_type(benchmark *b, int32_t type)
+{
+    const settings *s = &b->settings;
+    if (s->mode == MODE_MIXED) {
+        row r = time_mixed(s, &b->rig, type, default_elements(b, type));
+        b->wrong_result |= !report_row(s, &b->rig, &r);
+        return;
+    }
+    for (int i = 0; i < s->size_count; i++)
+        run_size(b, type, s->sizes[i]);
+}
+
 static void open_peers(benchmark *b)
 {
     settings *s = &b->settings;
@@ -143,12 +156,11 @@ int main(int argc, char **argv)
     const settings *s = &b.settings;
     settings_parse(&b.settings, argc, argv);
     rig_open(&b.rig, s->device, s->threads);
-    open_peers(&b);
+    if (s->mode != MODE_MIXED)
+        open_peers(&b);
     report_header(s, &b.rig);
-    for (int t = 0; t < s->type_count; t++) {
-        for (int i = 0; i < s->size_count; i++)
-            run_size(&b, s->types[t], s->sizes[i]);
-    }
+    for (int t = 0; t < s->type_count; t++)
+        run_type(&b, s->types[t]);
     rig_close(&b.rig);
     if (b.wrong_result)
         return EXIT_WRONG_RESULT;

@@ -32,6 +32,9 @@ static const char help[] =
     "  --peers LIST   none, or some of the peers below; NAME=PATH gives a peer's shared library\n"
     "  --calls        the cost of one call among 1000 made back to back, each on its own\n"
     "                 matrices (default: one matrix of size 8)\n"
+    "  --mixed        one call on a shuffled list with equally many matrices of each size\n"
+    "                 (default 1-128; --batch is that number). Its peer, \"uniform\", is anyla\n"
+    "                 on the same matrices with a call for each size\n"
     "  --csv          comma-separated values, a row for each peer\n"
     "\n"
     "Peers are opened when the benchmark runs. One that is missing is named on standard error.\n"
@@ -162,6 +165,13 @@ static void parse_option(settings *s, const char *option, char *next)
         stop(EXIT_USAGE, "\"%s\" is not a known option; --help lists them", option);
 }
 
+static void set_mode(settings *s, mode wanted)
+{
+    if (s->mode != MODE_BATCH && s->mode != wanted)
+        stop(EXIT_USAGE, "--calls and --mixed do not go together; choose one");
+    s->mode = wanted;
+}
+
 static void fill_defaults(settings *s)
 {
     char batch_sizes[] = "4,8,16,32,33,48,64,96,128,256";
@@ -196,11 +206,15 @@ void settings_parse(settings *s, int argc, char **argv)
         if (strcmp(argv[i], "--csv") == 0) {
             s->csv = true;
         } else if (strcmp(argv[i], "--calls") == 0) {
-            s->mode = MODE_CALLS;
+            set_mode(s, MODE_CALLS);
+        } else if (strcmp(argv[i], "--mixed") == 0) {
+            set_mode(s, MODE_MIXED);
         } else {
             parse_option(s, argv[i], argv[i + 1]);
             i++;
         }
     }
+    if (s->mode == MODE_MIXED && (s->peer_count > 0 || s->order == ANYLA_INTERLEAVED))
+        stop(EXIT_USAGE, "--mixed takes neither --peers nor --layout interleaved");
     fill_defaults(s);
 }

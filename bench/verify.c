@@ -22,19 +22,12 @@ typedef struct matrix {
     bool adjoint;
 } matrix;
 
-static void *allocate(int64_t count, int64_t size)
-{
-    void *memory = calloc((size_t)count + 1, (size_t)size);
-    if (!memory)
-        stop(EXIT_ENVIRONMENT, "there is too little host memory to check the results");
-    return memory;
-}
-
 static matrix fetch(const workload *w, const stack *s, int64_t member)
 {
     int64_t size = anyla_type_size(s->type);
     int64_t step = s->order == ANYLA_INTERLEAVED ? size * s->count : size;
-    matrix a = {.stack = s, .member = member, .fetched = allocate(s->rows * s->columns, size)};
+    matrix a = {
+        .stack = s, .member = member, .fetched = allocate_zeroed(s->rows * s->columns, size)};
     w->rig->machine->fetch(a.fetched, stack_member(s, member), size, step, s->rows * s->columns);
     return a;
 }
@@ -69,7 +62,7 @@ static long double size_of(wide value)
 /* Gives a new vector a * x, and in `norm` the 1-norm of the matrix. */
 static wide *times(matrix a, const wide *x, long double *norm)
 {
-    wide *y = allocate(a.stack->rows, sizeof *y);
+    wide *y = allocate_zeroed(a.stack->rows, sizeof *y);
     *norm = 0;
     for (int64_t j = 0; j < a.stack->columns; j++) {
         long double column_norm = 0;
@@ -105,7 +98,7 @@ static residual measure(matrix left, matrix right, const matrix *target, const i
 {
     int64_t n = left.stack->rows;
     residual r = {0};
-    wide *signs = allocate(right.stack->columns, sizeof *signs);
+    wide *signs = allocate_zeroed(right.stack->columns, sizeof *signs);
     for (int64_t j = 0; j < right.stack->columns; j++)
         signs[j] = random_real((uint64_t)j) < 0 ? -1 : 1;
     wide *half = times(right, signs, &r.right_norm);
@@ -170,12 +163,22 @@ static double member_error(const workload *w, const stack *result, int64_t membe
     return isnan(error) ? INFINITY : (double)(error / epsilon);
 }
 
-double workload_error(const workload *w, const stack *result)
+int64_t workload_sample_count(const workload *w)
 {
     int64_t samples = w->a.rows > 256 ? 2 : SAMPLES;
-    samples = samples < w->a.count ? samples : w->a.count;
-    double largest = member_error(w, result, 0);
-    for (int64_t i = 1; i < samples; i++)
-        largest = fmax(largest, member_error(w, result, (w->a.count - 1) * i / (samples - 1)));
+    return samples < w->a.count ? samples : w->a.count;
+}
+
+int64_t workload_sample(const workload *w, int64_t index)
+{
+    int64_t gaps = workload_sample_count(w) - 1;
+    return gaps > 0 ? (w->a.count - 1) * index / gaps : 0;
+}
+
+double workload_error(const workload *w, const stack *result)
+{
+    double largest = 0;
+    for (int64_t i = 0; i < workload_sample_count(w); i++)
+        largest = fmax(largest, member_error(w, result, workload_sample(w, i)));
     return largest;
 }

@@ -13,6 +13,14 @@ void must_succeed(anyla_status status)
              anyla_error_message());
 }
 
+void *allocate_zeroed(int64_t count, int64_t size)
+{
+    void *memory = calloc((size_t)count + 1, (size_t)size);
+    if (!memory)
+        stop(EXIT_ENVIRONMENT, "the host ran out of memory; try a smaller --batch");
+    return memory;
+}
+
 void rig_open(rig *device, const char *name, int threads)
 {
     int32_t gpus = 0;

@@ -39,6 +39,9 @@ typedef struct shape {
 /* Ends the program with the library's message if a call failed. */
 void must_succeed(anyla_status status);
 
+/* Host memory for `free`. Ends the program if there is none. */
+void *allocate_zeroed(int64_t count, int64_t size);
+
 void rig_open(rig *device, const char *name, int threads);
 void rig_reserve(rig *device, int64_t bytes);
 void rig_close(rig *device);
@@ -64,9 +67,12 @@ double workload_flops(const workload *w);
 /* The first element of a member. */
 char *stack_member(const stack *s, int64_t member);
 
-/* The largest of LAPACK's residual ratios over a sample of members, the first and last among them;
- * infinite if one is not finite or reports a failure. `result` is `a`, or `spare` for an inverse
- * that is there. */
+/* The members whose results are checked, the first and last among them. */
+int64_t workload_sample_count(const workload *w);
+int64_t workload_sample(const workload *w, int64_t index);
+
+/* The largest of LAPACK's residual ratios over that sample; infinite if one is not finite or
+ * reports a failure. `result` is `a`, or `spare` for an inverse that is there. */
 double workload_error(const workload *w, const stack *result);
 
 #endif
