@@ -4,6 +4,7 @@ project(anyla VERSION 0.1.0 LANGUAGES C
 
 set(ANYLA_CUDA AUTO CACHE STRING "Build the CUDA plugin: AUTO (when nvcc is found), ON or OFF")
 set(ANYLA_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+set(ANYLA_BENCH_MATHDX "" CACHE PATH "Prefix of libmathdx, for the benchmark's cuSolverDx peer")
 option(ANYLA_TESTS "Build the tests, and the examples as tests" OFF)
 option(ANYLA_TEST_GPU "Also run the tests on a GPU, and fail without one" OFF)
 option(ANYLA_EXAMPLES "Build the examples" OFF)
@@ -15,7 +16,7 @@ include(cmake/Cuda.cmake)
 
 add_subdirectory(src)
 add_subdirectory(cli)
-if(ANYLA_BENCH AND EXISTS ${PROJECT_SOURCE_DIR}/bench/CMakeLists.txt)
+if(ANYLA_BENCH)
   add_subdirectory(bench)
 endif()
 if(ANYLA_TESTS)

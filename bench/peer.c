@@ -4,8 +4,9 @@
 #include <stdio.h>
 #include <string.h>
 
-static const peer *const peers[] = {&cublas_peer,   &cublas_matinv_peer, &cusolver_peer,
-                                    &openblas_peer, &mkl_peer,           NULL};
+static const peer *const peers[] = {
+    &cublas_peer, &cublas_matinv_peer, &cusolver_peer, &cusolverdx_peer, &openblas_peer, &mkl_peer,
+    NULL};
 
 const peer *peer_at(int index)
 {

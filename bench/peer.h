@@ -30,7 +30,8 @@ typedef struct peer {
     const method *methods[4]; /* ends with null */
 } peer;
 
-extern const peer cublas_peer, cublas_matinv_peer, cusolver_peer, openblas_peer, mkl_peer;
+extern const peer cublas_peer, cublas_matinv_peer, cusolver_peer, cusolverdx_peer;
+extern const peer openblas_peer, mkl_peer;
 
 /* Null if there is none of that name. */
 const peer *peer_named(const char *name);

@@ -1,5 +1,5 @@
-/* cuBLAS and cuSOLVER. Their four precisions differ only in pointer types, so one declaration
- * serves for all four. */
+/* cuBLAS, cuSOLVER, and the library that solverdx/ builds around cuSolverDx. The four precisions
+ * differ only in pointer types, so one declaration serves for all. */
 #include "peer.h"
 
 #include <limits.h>
@@ -24,6 +24,7 @@ typedef int getrs_single(void *, int op, int n, int k, const void *a, int lda, c
                          void *b, int ldb, int *info);
 typedef int potrf_single(void *, int fill, int n, void *a, int lda, void *work, int size,
                          int *info);
+typedef int getrf_fixed(void *a, int *pivots, int *info, int count);
 
 static struct {
     void *handle;
@@ -42,6 +43,11 @@ static struct {
     void *work;
     int work_elements;
 } cusolver;
+
+static struct {
+    library library;
+    getrf_fixed *getrf;
+} cusolverdx;
 
 static void must(int status, const char *name)
 {
@@ -186,6 +192,39 @@ static void finish_loop(const workload *w)
     must_succeed(anyla_free(w->rig->context, cusolver.work));
 }
 
+static void start_cusolverdx(library *opened, char *description, int size)
+{
+    cusolverdx.library = *opened;
+    describe(opened, "solverdx_get_property", description, size);
+}
+
+static getrf_fixed *find_fixed_size(const library *from, const workload *w)
+{
+    char pattern[64];
+    snprintf(pattern, sizeof pattern, "solverdx_?getrf_%d", (int)w->a.rows);
+    return (getrf_fixed *)library_find(from, pattern, w->a.type);
+}
+
+static bool fixed_size_suits(const workload *w)
+{
+    return w->operation == OP_LU && w->per_call <= INT_MAX &&
+           find_fixed_size(&cusolverdx.library, w);
+}
+
+static void prepare_fixed_size(const library *from, const workload *w)
+{
+    cusolverdx.getrf = find_fixed_size(from, w);
+}
+
+static void call_fixed_size(const workload *w, int64_t first)
+{
+    must(cusolverdx.getrf(stack_member(&w->a, first), (int *)stack_member(&w->pivots, first),
+                          (int *)stack_member(&w->info, first), (int)w->per_call),
+         "cuSolverDx");
+}
+
+static const method fixed_size = {fixed_size_suits, prepare_fixed_size, call_fixed_size, NULL,
+                                  false};
 static const method cublas_batched = {cublas_suits, prepare_cublas, call_cublas, NULL, true};
 static const method cublas_matinv = {matinv_suits, prepare_cublas, call_matinv, NULL, true};
 static const method cusolver_loop = {loop_suits, prepare_loop, call_loop, finish_loop, false};
@@ -211,3 +250,9 @@ const peer cusolver_peer = {.name = "cusolver",
                             .files = {"libcusolver.so.12", "libcusolver.so.11"},
                             .start = start_cusolver,
                             .methods = {&cusolver_batched, &cusolver_loop}};
+
+const peer cusolverdx_peer = {.name = "cusolverdx",
+                              .on_gpu = true,
+                              .files = {"libanyla_bench_solverdx.so"},
+                              .start = start_cusolverdx,
+                              .methods = {&fixed_size}};

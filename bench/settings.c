@@ -42,6 +42,7 @@ static const char help[] =
     "  cublas-matinv  its one-call inverse, for sizes up to 32\n"
     "  cusolver       its batched Cholesky, the default there; otherwise a loop over at most 1024\n"
     "                 matrices, for lu, solve and factor-solve\n"
+    "  cusolverdx     its LU in f64, at the sizes that a build with ANYLA_BENCH_MATHDX made\n"
     "  openblas       a loop over the matrices; a default on the CPU\n"
     "  mkl            the better of a loop and its batched calls; a default on the CPU\n"
     "\n"
