@@ -26,7 +26,7 @@ compiles() {
     local compiler
     read -ra compiler <<<"$1"
     printf '#include <%s>\nint main(void) { return 0; }\n' "$3" |
-        "${compiler[@]}" -x "$2" - -o /dev/null "${@:4}" 2>/dev/null
+        "${compiler[@]}" -x "$2" - -o /dev/null 2>/dev/null
 }
 
 has_numpy() {
@@ -43,7 +43,6 @@ provided() {
     gcc | libc6-dev) compiles "${CC:-cc}" c stdio.h ;;
     g++) compiles "${CXX:-c++}" c++ complex ;;
     make) has ninja || has make ;;
-    libopenblas-dev) compiles "${CC:-cc}" c stdio.h -lopenblas ;;
     python3-numpy) has_numpy ;;
     python3-venv) python3 -c 'import ensurepip, venv' 2>/dev/null ;;
     libomp-14-dev) compgen -G '/usr/lib/llvm-14/lib/clang/*/include/omp.h' >/dev/null ;;
@@ -86,7 +85,7 @@ Install them, then run this again. On Debian or Ubuntu:  sudo apt-get install ${
 }
 
 require_test_tools() {
-    require "${build_packages[@]}" g++ pkg-config libopenblas-dev python3-numpy
+    require "${build_packages[@]}" g++ pkg-config python3-numpy
 }
 
 # Prints why no GPU will be used, or nothing if there is one to use.

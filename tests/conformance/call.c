@@ -1,4 +1,5 @@
 /* Turns a problem into a call of the library, and its outputs back into the problem's batches. */
+#include "listing.h"
 #include "suite.h"
 #include "trial.h"
 
@@ -49,6 +50,8 @@ static anyla_status invoke(const trial *t, const anyla_array *const *v,
                            const anyla_options *options)
 {
     anyla_context *context = suite.context;
+    if (t->tables != TABLES_NONE)
+        return invoke_on_lists(t, v, options);
     switch (t->operation) {
     case OP_LU:
         return anyla_lu_factor(context, v[ROLE_A], v[ROLE_FACTORS], v[ROLE_PIVOTS], v[ROLE_INFO],

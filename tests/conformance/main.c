@@ -15,7 +15,7 @@ static const char usage[] =
     "\n"
     "  --device NAME    cpu, cuda or cuda:N; the run fails if it cannot be used\n"
     "  --filter TEXT    only the cases whose name holds TEXT. Names are like lu/f64/17-34,\n"
-    "                   broadcast/solve, edge/all-ones/33-129, large/... and repeat/...\n"
+    "                   broadcast/lu, list/lu, edge/tie/33-128, large/... and repeat/...\n"
     "  --quick          few, small batches, some in allocations of their exact size: for\n"
     "                   sanitizers\n"
     "  --skip-unsupported-isa\n"
@@ -71,6 +71,7 @@ static void run_groups(void)
     run_size_sweeps();
     run_rectangles();
     run_broadcasts();
+    run_lists();
     run_empty_problems();
     run_edge_cases();
     run_repeats();

@@ -38,7 +38,10 @@ static anyla_status obtain(int use, int64_t bytes, void **data)
     }
     anyla_memory kind = (anyla_memory)use;
     if (use > ANYLA_MEMORY_DEVICE)
-        kind = use == USE_SPARSE ? ANYLA_MEMORY_DEVICE : ANYLA_MEMORY_PINNED;
+        kind = use == USE_SPARSE || use == USE_DEVICE_TABLE ? ANYLA_MEMORY_DEVICE
+                                                            : ANYLA_MEMORY_PINNED;
+    if (use == USE_HOST_TABLE)
+        kind = ANYLA_MEMORY_HOST;
     return anyla_allocate(suite.context, kind, bytes, data);
 }
 

@@ -13,6 +13,8 @@ typedef enum memory_use {
     USE_IMAGE_BEFORE = ANYLA_MEMORY_DEVICE + 1, /* host memory that copies fast */
     USE_IMAGE_AFTER,
     USE_SPARSE, /* the device's memory, of which little will be touched */
+    USE_HOST_TABLE,
+    USE_DEVICE_TABLE,
     USE_COUNT
 } memory_use;
 

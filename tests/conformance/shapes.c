@@ -1,4 +1,4 @@
-/* Batches that are broadcast, and problems with nothing in them. */
+/* Batches that are broadcast or held by pointers, and problems with nothing in them. */
 #include "suite.h"
 #include "variety.h"
 
@@ -42,6 +42,36 @@ void run_broadcasts(void)
             for (int number = 0; number < COUNT_OF(broadcasts) * (twice ? 2 : 1); number++)
                 run_broadcast(which, sizes[i], number);
         }
+        check_end();
+    }
+}
+
+static void run_list(operation which, int n, int number)
+{
+    static const layout layouts[] = {LAYOUT_COLUMN,        LAYOUT_ROW,    LAYOUT_PADDED,
+                                     LAYOUT_PADDED_ROW,    LAYOUT_OFFSET, LAYOUT_OFFSET_ROW,
+                                     LAYOUT_REVERSED_BATCH};
+    trial t = plain_trial(which, floating_type(n + (int)which + number), n, n < 40 ? 37 : 3);
+    vary_presentation(&t, LAYOUT_COUNT + number);
+    vary_arguments(&t);
+    vary_kind(&t);
+    t.layout = layouts[random_below(t.seed, 0, COUNT_OF(layouts))];
+    t.rhs_count = 1 + random_below(t.seed, 1, 5);
+    bool device_table = t.residence == RESIDENCE_DEVICE && random_below(t.seed, 2, 3) > 0;
+    t.tables = device_table ? TABLES_ON_DEVICE : TABLES_ON_HOST;
+    t.with_failure = random_below(t.seed, 3, 3) == 0;
+    run_trial(&t);
+}
+
+void run_lists(void)
+{
+    static const int sizes[] = {3, 33, 70, 1, 8, 16, 24, 32, 48, 64, 128, 140, 260};
+    static const int size_counts[EFFORT_COUNT] = {3, COUNT_OF(sizes) - 1, COUNT_OF(sizes)};
+    for (operation which = 0; which < OP_COUNT && !suite.device_lost; which++) {
+        if (!check_begin("list/%s", operation_name(which)))
+            continue;
+        for (int i = 0; i < size_counts[suite.effort] * FLOATING_TYPES; i++)
+            run_list(which, sizes[i / FLOATING_TYPES], i % FLOATING_TYPES);
         check_end();
     }
 }

@@ -28,6 +28,7 @@ bool suite_call(anyla_status status);
 void run_size_sweeps(void);
 void run_rectangles(void);
 void run_broadcasts(void);
+void run_lists(void);
 void run_empty_problems(void);
 void run_edge_cases(void);
 void run_large_problems(void);

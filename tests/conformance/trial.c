@@ -156,6 +156,8 @@ static void describe(FILE *text, const trial *t)
                   {t->residence == RESIDENCE_MIXED, "mixed-memory"},
                   {t->stretch, "zero-strides"},
                   {t->cramped, "cramped"},
+                  {t->tables == TABLES_ON_HOST, "host-tables"},
+                  {t->tables == TABLES_ON_DEVICE, "device-tables"},
                   {t->spread == SPREAD_MEMBERS, "far-members"},
                   {t->spread == SPREAD_COLUMNS, "far-columns"},
                   {t->omitted & BIT(ROLE_FACTORS), "-lu"},

@@ -45,6 +45,9 @@ typedef enum residence {
     RESIDENCE_MIXED /* each operand in a kind of memory of its own */
 } residence;
 
+/* Whether the matrices are given by tables of pointers, and where those are. */
+typedef enum tables { TABLES_NONE, TABLES_ON_HOST, TABLES_ON_DEVICE } tables;
+
 typedef struct trial {
     operation operation;
     int32_t type;
@@ -64,6 +67,7 @@ typedef struct trial {
     layout layout;
     residence residence;
     spread spread;
+    tables tables;
     bool in_place, conjugate, tight;
     bool stretch; /* broadcast by strides of zero, not by shape */
     bool cramped; /* small caps on workspace and staging, and an odd number of threads */

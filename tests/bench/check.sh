@@ -1,0 +1,38 @@
+#!/usr/bin/env bash
+# Usage: check.sh ANYLA_BENCH DEVICE
+set -euo pipefail
+bench=$1
+common=(--device "$2" --peers none --repeats 1 --threads 1 --csv)
+columns=op,device,dtype,n,batch,ours_ms,peer,peer_ms,floor_ms,error
+
+# Runs the benchmark, which must give the fixed columns and then rows whose op, dtype, n, batch and
+# peer are $1.
+expect_rows() {
+    local output rows
+    output=$("$bench" "${@:2}" "${common[@]}")
+    rows=$(tail -n +2 <<<"$output" | cut -d, -f1,3-5,7 | paste -sd' ')
+    [[ $output == "$columns",* && $rows == "$1" ]] && return
+    printf 'anyla-bench %s: wanted the rows %s, and got\n%s\n' "${*:2}" "$1" "$output"
+    return 1
+}
+
+expect_refusal() {
+    local message status=0
+    message=$("$bench" "${@:2}" "${common[@]}" 2>&1) || status=$?
+    [[ $status == 2 && $message == *"$1"* ]] && return
+    printf 'anyla-bench %s: status %d, and "%s"\n' "${*:2}" $status "$message"
+    return 1
+}
+
+for op in lu solve factor-solve inv cholesky; do
+    for layout in column row interleaved; do
+        expect_rows "$op,f64,3,9,none $op,f64,33,9,none $op,c64,3,9,none $op,c64,33,9,none" \
+            $op --sizes 3-40:30 --dtype f64,c64 --batch 9 --rhs 2 --layout $layout
+    done
+    expect_rows "$op-call,f64,8,1,none" $op --calls
+    expect_rows "$op-mixed,f64,40,200,uniform" $op --mixed --sizes 1-40 --batch 5
+done
+expect_refusal "not a known operation" qr
+expect_refusal "runs backwards" lu --sizes 9-3
+expect_refusal "choose one" lu --calls --mixed
+expect_refusal "--layout interleaved" lu --mixed --layout interleaved
