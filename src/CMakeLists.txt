@@ -26,7 +26,7 @@ add_library(anyla SHARED
   memory/allocate.c memory/copy.c memory/dense_dispatch.c memory/dense_piece.c memory/site.c
   memory/transfer.c
   ops/cholesky.c ops/dense_batch.c ops/dense_call.c ops/dense_check.c ops/list.c
-  ops/list_call.c ops/list_check.c ops/list_groups.c ops/lu.c)
+  ops/list_admit.c ops/list_call.c ops/list_check.c ops/list_groups.c ops/lu.c)
 target_include_directories(anyla
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})

@@ -51,21 +51,32 @@ anyla_status site_open(call_site *site, anyla_context *context, const anyla_opti
     return status;
 }
 
+static const memory_place *find_known(const call_site *site, const void *address)
+{
+    for (const memory_place *place = site->known; place < site->known + SITE_KNOWN; place++)
+        if ((uintptr_t)address >= place->begin && (uintptr_t)address < place->end)
+            return place;
+    return NULL;
+}
+
 static anyla_status locate(call_site *site, const void *address, memory_place *place)
 {
-    enum { KNOWN = sizeof site->known / sizeof *site->known };
-    for (unsigned i = 0; i < KNOWN; i++) {
-        if ((uintptr_t)address >= site->known[i].begin && (uintptr_t)address < site->known[i].end) {
-            *place = site->known[i];
-            return ANYLA_OK;
-        }
-    }
-    *place = (memory_place){.kind = ANYLA_MEMORY_HOST};
-    if (site->locating)
-        TRY(plugin_locate(address, place));
+    const memory_place *known = find_known(site, address);
+    *place = known ? *known : (memory_place){.kind = ANYLA_MEMORY_HOST};
+    if (known || !site->locating)
+        return ANYLA_OK;
+    TRY(plugin_locate(address, place));
     if (place->kind != ANYLA_MEMORY_HOST)
-        site->known[site->known_count++ % KNOWN] = *place;
+        site->known[site->known_count++ % SITE_KNOWN] = *place;
     return ANYLA_OK;
+}
+
+byte_range site_surroundings(const call_site *site, const void *admitted)
+{
+    if (!site->locating)
+        return (byte_range){1, UINTPTR_MAX};
+    const memory_place *known = find_known(site, admitted);
+    return known ? (byte_range){known->begin, known->end} : (byte_range){0, 0};
 }
 
 anyla_status site_kind_of(call_site *site, const void *address, anyla_memory *kind)

@@ -9,6 +9,8 @@
 #include "core/context.h"
 #include "core/view.h"
 
+enum { SITE_KNOWN = 4 };
+
 typedef struct call_site {
     anyla_context *context;
     anyla_options options; /* the context's, overridden by the call's */
@@ -20,7 +22,7 @@ typedef struct call_site {
     unsigned kinds;         /* a bit for each anyla_memory among the operands */
     bool locating;          /* whether any memory can be other than host memory */
     bool waits;             /* whether the call returns only when its results are there */
-    memory_place known[4];  /* the allocations seen last, which later operands often share */
+    memory_place known[SITE_KNOWN]; /* the allocations seen last, which operands often share */
     unsigned known_count;
     bool carrying; /* whether this call uses the carry buffer */
     void *host_carry;
@@ -40,6 +42,10 @@ anyla_status site_open(call_site *site, anyla_context *context, const anyla_opti
 /* Finds where an operand lives, and refuses it if it cannot be used with the context and the
  * operands before it. */
 anyla_status site_admit(call_site *site, const site_operand *operand, anyla_memory *kind);
+
+/* The addresses known to be of one kind and device with an operand that was just admitted, so that
+ * aligned operands among them need no admitting. It may be empty. */
+byte_range site_surroundings(const call_site *site, const void *admitted);
 
 /* Says what an address is, for memory that the host reads at once and that is no operand. */
 anyla_status site_kind_of(call_site *site, const void *address, anyla_memory *kind);

@@ -73,13 +73,6 @@ anyla_status list_check(const anyla_list *list, const char *name, bool output)
     return ANYLA_OK;
 }
 
-static int64_t member_span(const anyla_list *list, member_shape shape)
-{
-    int64_t lines = list->order == ANYLA_ROW_MAJOR ? shape.rows : shape.columns;
-    int64_t length = list_line_length(list, shape);
-    return lines && length ? (lines - 1) * shape.leading + length : 0;
-}
-
 anyla_status list_check_shape(const anyla_list *list, const char *name, member_shape shape)
 {
     if (shape.rows < 0 || shape.columns < 0)
@@ -90,7 +83,7 @@ anyla_status list_check_shape(const anyla_list *list, const char *name, member_s
                     "'%s' is %d x %d with a leading dimension of %d; give at least %d, or 0 for "
                     "no padding",
                     name, shape.rows, shape.columns, shape.leading, list_line_length(list, shape));
-    if (member_span(list, shape) > VIEW_MAX_BYTES / 16)
+    if (list_member_span(list, shape) > VIEW_MAX_BYTES / 16)
         return fail(ANYLA_ERROR_ARGUMENT,
                     "'%s' is %d x %d with a leading dimension of %d, which is too large: its size "
                     "overflows the address space",
@@ -98,7 +91,9 @@ anyla_status list_check_shape(const anyla_list *list, const char *name, member_s
     return ANYLA_OK;
 }
 
-int64_t list_member_bytes(const anyla_list *list, member_shape shape)
+anyla_status list_in_member(anyla_status status, int64_t member)
 {
-    return member_span(list, shape) * type_size(list->type);
+    if (status != ANYLA_OK)
+        error_append(" (member %" PRId64 ", counting from 0)", member);
+    return status;
 }

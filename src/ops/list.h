@@ -12,11 +12,6 @@ typedef struct member_shape {
     int32_t leading; /* never the 0 that stands for "packed" */
 } member_shape;
 
-static inline bool list_is_mixed(const anyla_list *list)
-{
-    return list->member_rows || list->member_columns || list->member_leading;
-}
-
 /* The elements that lie side by side: a column's, or in row-major order a row's. */
 static inline int32_t list_line_length(const anyla_list *list, member_shape shape)
 {
@@ -33,6 +28,17 @@ static inline member_shape list_shape(const anyla_list *list, int64_t member)
     return shape;
 }
 
+/* The elements from a member's first to its last; 0 for an empty one. No size is negative. */
+static inline int64_t list_member_span(const anyla_list *list, member_shape shape)
+{
+    int64_t lines = list->order == ANYLA_ROW_MAJOR ? shape.rows : shape.columns;
+    int64_t length = list_line_length(list, shape);
+    return lines && length ? (lines - 1) * shape.leading + length : 0;
+}
+
+/* Adds the member's number to the message of a failure, and passes `status` on. */
+anyla_status list_in_member(anyla_status status, int64_t member);
+
 /* A member as an array view. */
 anyla_array list_view(const anyla_list *list, member_shape shape, void *data);
 
@@ -41,8 +47,5 @@ anyla_status list_check(const anyla_list *list, const char *name, bool output);
 
 /* Refuses sizes that no member can have. */
 anyla_status list_check_shape(const anyla_list *list, const char *name, member_shape shape);
-
-/* The bytes that a member of a checked shape spans; 0 for an empty one. */
-int64_t list_member_bytes(const anyla_list *list, member_shape shape);
 
 #endif

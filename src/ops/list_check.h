@@ -14,7 +14,7 @@ anyla_status list_check_groups(const dense_call *call, const dense_job *job,
                                const list_groups *groups);
 
 /* Admits the views, the tables, and the members of host tables, and looks for overlaps. Sets each
- * role's route as it would be for a single group. */
+ * role's route as it would be for a single group. From list_admit.c. */
 anyla_status list_admit(call_site *site, const dense_call *call, const byte_range ranges[],
                         routed_job *routed);
 

@@ -1,17 +1,30 @@
-/* Members are hashed by their shapes, since sorting them would take longer than a GPU's work. */
+/* Members are hashed by their sizes, since sorting them would take longer than a GPU's work. */
 #include "ops/list_groups.h"
 
 #include "core/error.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 typedef struct grouping {
+    const int32_t *sizes[3 * LIST_ROLES]; /* the call's distinct arrays of sizes: often just one */
+    int size_count;
     list_group *groups;
     int32_t count;
-    size_t capacity; /* of `groups`; there are twice as many slots */
+    size_t capacity; /* of `groups` */
     int32_t *slots;  /* a group's number plus one, or 0 */
 } grouping;
+
+/* A probe that misses is a mispredicted branch, which costs more than all the rest. */
+enum { SLOTS_PER_GROUP = 8 };
+
+static void collect_sizes(grouping *table, const int32_t *sizes)
+{
+    for (int i = 0; i < table->size_count; i++)
+        if (table->sizes[i] == sizes)
+            return;
+    if (sizes)
+        table->sizes[table->size_count++] = sizes;
+}
 
 static list_group group_of_one(const dense_call *call, int32_t member)
 {
@@ -22,19 +35,22 @@ static list_group group_of_one(const dense_call *call, int32_t member)
     return group;
 }
 
-static int32_t *find_slot(const grouping *table, const list_group *wanted)
+static inline bool have_same_sizes(const grouping *table, int32_t first, int32_t second)
+{
+    for (int i = 0; i < table->size_count; i++)
+        if (table->sizes[i][first] != table->sizes[i][second])
+            return false;
+    return true;
+}
+
+static inline int32_t *find_slot(const grouping *table, int32_t member)
 {
     uint64_t hash = 0;
-    for (int role = 0; role < LIST_ROLES; role++) {
-        member_shape shape = wanted->shapes[role];
-        uint64_t sizes = (uint64_t)shape.rows + ((uint64_t)shape.columns << 10) +
-                         ((uint64_t)shape.leading << 20);
-        hash = (hash + sizes) * UINT64_C(0x9e3779b97f4a7c15);
-    }
+    for (int i = 0; i < table->size_count; i++)
+        hash = (hash + (uint32_t)table->sizes[i][member]) * UINT64_C(0x9e3779b97f4a7c15);
     for (size_t place = hash >> 32;; place++) {
-        int32_t *slot = &table->slots[place & (2 * table->capacity - 1)];
-        if (!*slot ||
-            memcmp(table->groups[*slot - 1].shapes, wanted->shapes, sizeof wanted->shapes) == 0)
+        int32_t *slot = &table->slots[place & (SLOTS_PER_GROUP * table->capacity - 1)];
+        if (!*slot || have_same_sizes(table, table->groups[*slot - 1].first_member, member))
             return slot;
     }
 }
@@ -48,9 +64,9 @@ static bool grow(grouping *table)
     table->groups = groups;
     table->capacity = capacity;
     free(table->slots);
-    table->slots = calloc(2 * capacity, sizeof *table->slots);
+    table->slots = calloc(SLOTS_PER_GROUP * capacity, sizeof *table->slots);
     for (int32_t i = 0; table->slots && i < table->count; i++)
-        *find_slot(table, &groups[i]) = i + 1;
+        *find_slot(table, groups[i].first_member) = i + 1;
     return table->slots != NULL;
 }
 
@@ -59,14 +75,14 @@ static bool assign(const dense_call *call, int32_t members, grouping *table, int
     for (int32_t member = 0; member < members; member++) {
         if ((size_t)table->count == table->capacity && !grow(table))
             return false;
-        list_group group = group_of_one(call, member);
-        int32_t *slot = find_slot(table, &group);
+        int32_t *slot = find_slot(table, member);
         if (!*slot) {
-            table->groups[table->count] = group;
+            table->groups[table->count] = group_of_one(call, member);
             *slot = ++table->count;
         }
-        group_of[member] = *slot - 1;
-        table->groups[*slot - 1].count++;
+        int32_t group = *slot - 1;
+        group_of[member] = group;
+        table->groups[group].count++;
     }
     return true;
 }
@@ -98,22 +114,22 @@ static int compare_groups(const void *first, const void *second)
     return left->first_member - right->first_member;
 }
 
-static bool any_list_is_mixed(const dense_call *call)
-{
-    for (int role = 0; role < LIST_ROLES; role++)
-        if (call->arguments[role].list && list_is_mixed(call->arguments[role].list))
-            return true;
-    return false;
-}
-
 anyla_status list_groups_make(const dense_call *call, int32_t members, list_groups *result)
 {
     *result = (list_groups){.groups = &result->only, .count = 1, .only = group_of_one(call, 0)};
     result->only.count = members;
-    if (!any_list_is_mixed(call))
+    grouping table = {0};
+    for (int role = 0; role < LIST_ROLES; role++) {
+        const anyla_list *list = call->arguments[role].list;
+        if (!list)
+            continue;
+        collect_sizes(&table, list->member_rows);
+        collect_sizes(&table, list->member_columns);
+        collect_sizes(&table, list->member_leading);
+    }
+    if (table.size_count == 0)
         return ANYLA_OK;
 
-    grouping table = {0};
     int32_t *order = malloc(2 * (size_t)members * sizeof *order);
     bool assigned = order && assign(call, members, &table, order + members);
     free(table.slots);
