@@ -10,8 +10,8 @@
  * Numerics  A singular or indefinite matrix is not an error: it is reported in that member's
  *           `info`, and its neighbours are computed as usual. Conventions are LAPACK's.
  * Ordering  A call whose operands are all device arrays is queued on the context's stream and
- *           returns at once; a CUDA graph can capture it. With any host or managed operand it
- *           returns when the results are there.
+ *           returns at once, unless it must first load a kernel or resize workspace; a CUDA graph
+ *           can capture it. With any host or managed operand it returns when the results are there.
  * Empty     Any length may be zero. An empty array is never touched; an output that has elements,
  *           such as the `info` of 0 x 0 matrices, is always written.
  * Defaults  A null context is the calling thread's default one. Null options are the defaults.
@@ -401,7 +401,7 @@ template <class T> constexpr int32_t anyla_element_of(const T *)
 {
     return anyla_element_of(static_cast<T *>(nullptr)) + ANYLA_ELEMENT_CONST;
 }
-#define ANYLA_ELEMENT(data) anyla_element_of(true ? nullptr : (data))
+#define ANYLA_ELEMENT(data) anyla_element_of(static_cast<decltype(+(data))>(nullptr))
 #else
 /* clang-format off */
 #define ANYLA_ELEMENT(data) _Generic((data),                                                       \

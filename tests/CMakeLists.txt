@@ -4,6 +4,7 @@ endif()
 
 add_subdirectory(support)
 add_subdirectory(plugin)
+add_subdirectory(core)
 add_subdirectory(conformance)
 add_subdirectory(cli)
 add_subdirectory(install)
