@@ -41,9 +41,9 @@ foreach(set IN LISTS instruction_sets)
     target_compile_definitions(${variant} PRIVATE VARIANT_${upper_type} VARIANT_NAME=${type}_${set}
                                                   VECTOR_BYTES=${${set}_bytes})
     # The kernels say where a multiply and an add are fused, so that every path rounds alike. They
-    # are vectorised and unrolled by hand, which leaves -O3 nothing to add but compile time.
+    # are vectorised and unrolled by hand, and the compiler only slows them by doing more of either.
     target_compile_options(${variant} PRIVATE ${${set}_options} -ffp-contract=off -fno-math-errno
-                                              $<$<NOT:$<CONFIG:Debug>>:-O2>)
+                                              -fno-tree-vectorize $<$<NOT:$<CONFIG:Debug>>:-O2>)
     # Reading the compiler's intrinsics takes longer than compiling most of these files.
     set_target_properties(${variant} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   endforeach()

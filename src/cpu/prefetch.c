@@ -38,6 +38,11 @@ static bool describe_runs(prefetch_operand *shape, const dense_operand *operand,
     return true;
 }
 
+static bool varies(const dense_operand *operand)
+{
+    return operand->pointers || (operand->data && operand->member_stride != 0);
+}
+
 static bool is_listed(const prefetcher *ahead, const dense_operand *operand)
 {
     for (int i = 0; i < ahead->operand_count; i++)
@@ -50,15 +55,14 @@ static bool is_listed(const prefetcher *ahead, const dense_operand *operand)
 void prefetch_prepare(prefetcher *ahead, const dense_job *job, int64_t element_bytes,
                       int64_t byte_limit)
 {
-    static const dense_role roles[PREFETCH_OPERANDS] = {DENSE_A, DENSE_B, DENSE_X, DENSE_FACTORS};
+    static const dense_role roles[PREFETCH_MATRICES] = {DENSE_A, DENSE_B, DENSE_X, DENSE_FACTORS};
     *ahead = (prefetcher){0};
     int64_t room = byte_limit / element_bytes;
-    for (int i = 0; i < PREFETCH_OPERANDS && job->count > 1; i++) {
+    for (int i = 0; i < PREFETCH_MATRICES && job->count > 1; i++) {
         const dense_operand *operand = &job->operands[roles[i]];
         int64_t columns =
             roles[i] == DENSE_B || roles[i] == DENSE_X ? job->rhs_count : job->columns;
-        bool varies = operand->pointers || (operand->data && operand->member_stride != 0);
-        if (!varies || is_listed(ahead, operand) || columns > room / job->rows)
+        if (!varies(operand) || is_listed(ahead, operand) || columns > room / job->rows)
             continue;
         if (describe_runs(&ahead->operands[ahead->operand_count], operand, job->rows, columns,
                           element_bytes)) {
@@ -66,6 +70,10 @@ void prefetch_prepare(prefetcher *ahead, const dense_job *job, int64_t element_b
             room -= job->rows * columns;
         }
     }
+    if (ahead->operand_count > 0 && varies(&job->operands[DENSE_PIVOTS]))
+        ahead->operand_count +=
+            describe_runs(&ahead->operands[ahead->operand_count], &job->operands[DENSE_PIVOTS],
+                          smaller(job->rows, job->columns), 1, sizeof(int32_t));
 }
 
 static int64_t run_bytes(const prefetch_operand *shape, int64_t members)

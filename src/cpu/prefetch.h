@@ -10,7 +10,7 @@
 #include "core/dense_job.h"
 #include "cpu/arithmetic.h"
 
-enum { PREFETCH_OPERANDS = 4, PREFETCH_PACE_BITS = 16 };
+enum { PREFETCH_MATRICES = 4, PREFETCH_PACE_BITS = 16 };
 
 /* Where the members of one operand lie: each is `runs` runs of `run_bytes`. */
 typedef struct prefetch_operand {
@@ -31,7 +31,7 @@ typedef struct prefetcher {
     int64_t pace;   /* lines earned by a unit of work, in fixed point */
     int64_t work;   /* reported since the members were named */
 
-    prefetch_operand operands[PREFETCH_OPERANDS];
+    prefetch_operand operands[PREFETCH_MATRICES + 1]; /* and the pivots */
     int operand_count;
     int operand; /* the place of the next run */
     int64_t member;
@@ -40,7 +40,7 @@ typedef struct prefetcher {
     int64_t member_count;
 } prefetcher;
 
-/* For the job's matrices and right-hand sides, as far as `byte_limit` a member allows. */
+/* For the job's matrices, right-hand sides and pivots, as far as `byte_limit` a member allows. */
 void prefetch_prepare(prefetcher *ahead, const dense_job *job, int64_t element_bytes,
                       int64_t byte_limit);
 

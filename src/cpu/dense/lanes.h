@@ -35,13 +35,20 @@ typedef struct lane_group {
     divisor *diagonal;
     integer_vector info;
     bool pivoting;
-    bool factored_here; /* by lanes_lu, and not yet through lanes_finish_swaps */
+    bool pivots_go_down; /* as ours always do; the caller's need not */
+    bool swaps_deferred; /* each panel of L lacks the swaps of later panels */
     prefetcher *ahead;
 } lane_group;
 
+/* Odd, so that a row is spread over all cache sets. */
+static inline int64_t lane_height(int64_t rows)
+{
+    return rows | 1;
+}
+
 anyla_status lanes_run(const dense_job *job, int threads);
 
-/* Leaves each panel of L without the swaps of later panels, which a solve does not need. */
+/* May defer swaps, which only storing L needs. */
 void lanes_lu(lane_group *group);
 void lanes_finish_swaps(lane_group *group);
 
@@ -52,7 +59,7 @@ void lanes_swap(const lane_group *group, vector *columns, int64_t count, int64_t
                 int64_t end);
 
 /* Applies the first `steps` columns of the lower triangle to at most PANEL columns, each panel
- * after its swaps if the group was factored here. Null `diagonal` stands for ones. */
+ * after its swaps if they were deferred. Null `diagonal` stands for ones. */
 void lanes_sweep_down(const lane_group *group, vector *columns, int64_t count, int64_t steps,
                       const divisor *diagonal);
 

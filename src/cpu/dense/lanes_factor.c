@@ -3,22 +3,26 @@
  * may outgrow that cache somewhat before it shows. */
 #include "cpu/dense/lanes.h"
 
-/* The first row of the largest magnitude so far, in each lane. A NaN never wins. */
+#include "cpu/dense/tuning.h"
+
+/* The first entry of the largest magnitude so far, in each lane. A NaN never wins. */
 typedef struct lane_search {
     real_vector largest;
+    vector best;
     integer_vector best_row;
     integer_vector row;
 } lane_search;
 
 INLINE lane_search start_lane_search(int64_t row)
 {
-    return (lane_search){real_splat(0), integer_splat(row), integer_splat(row)};
+    return (lane_search){real_splat(0), constant(0), integer_splat(row), integer_splat(row)};
 }
 
 INLINE void search_next_row(lane_search *search, vector x)
 {
     real_vector size = magnitude(x);
     lane_mask better = is_greater(size, search->largest);
+    search->best = choose(better, x, search->best);
     search->best_row = integer_choose(better, search->row, search->best_row);
     search->largest = real_max(size, search->largest);
     search->row += 1;
@@ -101,10 +105,99 @@ static void factor_lane_panel(lane_group *group, int64_t first, int64_t count)
     prefetch_progress(group->ahead, 8 * PARTS * count * (group->rows - first + 8));
 }
 
+/* Carries out step k's swap, and then divides as divide_extreme_lanes does. */
+OUT_OF_LINE vector swap_and_divide_extreme_lanes(lane_group *group, int64_t k)
+{
+    for (int64_t c = 0; c < group->columns; c += PANEL)
+        lanes_swap(group, group->matrix + c * group->height, smaller(PANEL, group->columns - c), k,
+                   k + 1);
+    return divide_extreme_lanes(group, k);
+}
+
+/* LU of a tiny square group, right-looking, with whole rows in registers. With so few rows it is
+ * quicker to visit them all than to visit each lane's pivot row, and then a swap costs no store:
+ * one pass picks out the pivot row, and the update puts the top row in its place. */
+INLINE void factor_tiny_group(lane_group *group, int n)
+{
+    const int64_t height = lane_height(n);
+    vector *a = group->matrix;
+    lane_search search = start_lane_search(0);
+    UNROLLED
+    for (int i = 0; i < n; i++)
+        search_next_row(&search, a[i]);
+    UNROLLED
+    for (int k = 0; k < n; k++) {
+        integer_vector pivot = search.best_row;
+        group->pivots[k] = pivot;
+        vector inverse;
+        if (RARELY(mask_bits(is_moderate(search.largest)) != ALL_LANE_BITS)) {
+            inverse = swap_and_divide_extreme_lanes(group, k);
+            pivot = integer_splat(k);
+        } else {
+            inverse = reciprocal(search.best);
+        }
+        vector top[TINY_LIMIT];
+        vector u[TINY_LIMIT];
+        UNROLLED
+        for (int c = 0; c < n; c++)
+            u[c] = top[c] = a[k + c * height];
+        integer_vector row = integer_splat(k);
+        for (int i = k + 1; i < n; i++) {
+            row += 1;
+            lane_mask swapped = is_same_integer(row, pivot);
+            UNROLLED
+            for (int c = 0; c < n; c++)
+                u[c] = choose(swapped, a[i + c * height], u[c]);
+        }
+        search = start_lane_search(k + 1);
+        for (int i = k + 1; i < n; i++) {
+            lane_mask swapped = is_same_integer(search.row, pivot);
+            vector l = multiply(choose(swapped, top[k], a[i + k * height]), inverse);
+            UNROLLED
+            for (int c = 0; c < n; c++) {
+                vector x = c == k ? l : choose(swapped, top[c], a[i + c * height]);
+                if (c > k)
+                    x = subtract_product(x, l, u[c]);
+                a[i + c * height] = x;
+                if (c == k + 1)
+                    search_next_row(&search, x);
+            }
+        }
+        UNROLLED
+        for (int c = 0; c < n; c++)
+            a[k + c * height] = u[c];
+        if (k % 2 == 1)
+            prefetch_progress(group->ahead, (int64_t)4 * PARTS * n * (n - k + 2));
+    }
+}
+
+INLINE bool factor_if_of_size(lane_group *group, int n)
+{
+    if (n > TINY_LIMIT || group->rows != n)
+        return false;
+    factor_tiny_group(group, n);
+    return true;
+}
+
+static bool factor_if_tiny(lane_group *group)
+{
+    _Static_assert(TINY_LIMIT <= 12, "each size is listed here");
+    return factor_if_of_size(group, 2) || factor_if_of_size(group, 3) ||
+           factor_if_of_size(group, 4) || factor_if_of_size(group, 5) ||
+           factor_if_of_size(group, 6) || factor_if_of_size(group, 7) ||
+           factor_if_of_size(group, 8) || factor_if_of_size(group, 9) ||
+           factor_if_of_size(group, 10) || factor_if_of_size(group, 11) ||
+           factor_if_of_size(group, 12);
+}
+
 void lanes_lu(lane_group *group)
 {
     group->info = integer_splat(0);
-    group->factored_here = true;
+    group->pivots_go_down = true;
+    group->swaps_deferred = false;
+    if (group->rows == group->columns && group->pivoting && factor_if_tiny(group))
+        return;
+    group->swaps_deferred = true;
     for (int64_t first = 0; first < group->columns; first += PANEL) {
         int64_t count = smaller(PANEL, group->columns - first);
         lanes_sweep_down(group, group->matrix + first * group->height, count,
@@ -117,9 +210,9 @@ void lanes_lu(lane_group *group)
 void lanes_finish_swaps(lane_group *group)
 {
     const int64_t steps = smaller(group->rows, group->columns);
-    for (int64_t first = 0; first + PANEL < steps; first += PANEL)
+    for (int64_t first = 0; group->swaps_deferred && first + PANEL < steps; first += PANEL)
         lanes_swap(group, group->matrix + first * group->height, PANEL, first + PANEL, steps);
-    group->factored_here = false;
+    group->swaps_deferred = false;
 }
 
 /* Finishes column k from the `earlier` columns of its panel. */

@@ -91,6 +91,7 @@ static void move_columns(bundle *work, dense_role role, int64_t first, int64_t c
 
 static void load_lane_pivots(const dense_job *job, lane_group *group, int64_t first, int64_t count)
 {
+    int64_t least_drop = 0;
     for (int64_t lane = 0; lane < LANES; lane++) {
         int64_t member = first + smaller(lane, count - 1);
         group->info[lane] = given_info(job, member);
@@ -98,24 +99,35 @@ static void load_lane_pivots(const dense_job *job, lane_group *group, int64_t fi
             continue;
         const int32_t *from = member_integers(job, DENSE_PIVOTS, member);
         integer *to = (integer *)group->pivots + lane;
-        for (int64_t k = 0; k < group->rows; k++)
-            to[k * LANES] = (integer)given_pivot(job, from, k);
+        for (int64_t k = 0; k < group->rows; k++) {
+            int64_t row = given_pivot(job, from, k);
+            to[k * LANES] = (integer)row;
+            least_drop = smaller(least_drop, row - k);
+        }
     }
+    group->pivots_go_down = least_drop == 0;
 }
 
-static void store_lane_pivots(const dense_job *job, const lane_group *group, int64_t first,
-                              int64_t count)
+/* Writes `length` integers for each of `count` members from `first` on, adding `shift`. */
+INLINE void store_lane_integers(const dense_operand *operand, int64_t first, int64_t count,
+                                const integer_vector *from, int64_t length, int32_t shift)
 {
-    const int64_t steps = dense_has(job, DENSE_PIVOTS) ? smaller(group->rows, group->columns) : 0;
-    const int64_t stride = job->operands[DENSE_PIVOTS].row_stride;
-    for (int64_t lane = 0; lane < count && steps > 0; lane++) {
-        int32_t *to = member_integers(job, DENSE_PIVOTS, first + lane);
-        const integer *from = (const integer *)group->pivots + lane;
-        for (int64_t k = 0; k < steps; k++)
-            to[k * stride] = (int32_t)from[k * LANES] + 1;
+    const dense_operand to = *operand;
+    if (to.pointers || count < LANES) {
+        for (int64_t lane = 0; lane < count; lane++) {
+            int32_t *member = member_address(&to, first + lane, sizeof(int32_t));
+            for (int64_t k = 0; k < length; k++)
+                member[k * to.row_stride] = (int32_t)from[k][lane] + shift;
+        }
+        return;
     }
-    for (int64_t lane = 0; lane < count && dense_has(job, DENSE_INFO); lane++)
-        *member_integers(job, DENSE_INFO, first + lane) = (int32_t)group->info[lane];
+    int32_t *members = member_address(&to, first, sizeof(int32_t));
+    for (int64_t k = 0; k < length; k++) {
+        const integer *values = (const integer *)&from[k];
+        UNROLLED
+        for (int64_t lane = 0; lane < LANES; lane++)
+            members[lane * to.member_stride + k * to.row_stride] = (int32_t)values[lane] + shift;
+    }
 }
 
 static void store_lane_determinants(const dense_job *job, const lane_group *group, int64_t first,
@@ -172,7 +184,11 @@ static void factor_group(const dense_job *job, lane_group *group, int64_t first,
         lanes_cholesky(group);
     else
         lanes_lu(group);
-    store_lane_pivots(job, group, first, count);
+    if (dense_has(job, DENSE_PIVOTS))
+        store_lane_integers(&job->operands[DENSE_PIVOTS], first, count, group->pivots,
+                            smaller(job->rows, job->columns), 1);
+    if (dense_has(job, DENSE_INFO))
+        store_lane_integers(&job->operands[DENSE_INFO], first, count, &group->info, 1, 0);
     if (wants_determinant(job))
         store_lane_determinants(job, group, first, count);
     if (wants_condition || job->rhs_count > 0)
@@ -254,11 +270,14 @@ static void run_lane_range(const void *context, int64_t first, int64_t end, int 
                                       .ahead = &work.ahead};
     }
     const int64_t size = plan->groups * LANES;
+    /* A small bundle is over before the last lines requested during it have arrived. */
+    const int64_t bundles_ahead = plan->group_stride * sizeof(vector) <= SMALL_GROUP_BYTES ? 2 : 1;
     const bool keeps_factors = !is_factorization(job) && is_shared(job, DENSE_A);
     for (work.first = first; work.first < end; work.first += size) {
         work.count = smaller(size, end - work.first);
         work.group_count = divide_up(work.count, LANES);
-        prefetch_members(&work.ahead, work.first + size, smaller(size, end - work.first - size));
+        const int64_t wanted = work.first + bundles_ahead * size;
+        prefetch_members(&work.ahead, wanted, smaller(size, end - wanted));
         run_bundle(&work, keeps_factors && work.first > first);
     }
 }
@@ -296,7 +315,7 @@ anyla_status lanes_run(const dense_job *job, int threads)
 {
     lanes_plan plan;
     plan.job = job;
-    plan.height = job->rows | 1; /* odd, so that a row is spread over all cache sets */
+    plan.height = lane_height(job->rows);
     plan.rhs_chunk = smaller(job->rhs_count, larger(job->rows, LEAST_RHS_CHUNK));
     int64_t spare_columns = larger(plan.rhs_chunk, dense_has(job, DENSE_RCOND) ? PANEL : 0);
     plan.group_stride = plan.height * (job->columns + spare_columns) | 1;

@@ -21,14 +21,13 @@ INLINE void exchange_lanes(vector *top, vector *row, int64_t height, lane_mask m
     }
 }
 
-/* Visits each lane's pivot row, or every row below the diagonal if those are fewer. The caller's
- * pivots may point upwards, so they always take the first way. */
+/* Visits each lane's pivot row, or every row below the diagonal if those are fewer. */
 INLINE void swap_columns(const lane_group *group, vector *columns, int64_t first, int64_t end,
                          int width)
 {
     const int64_t height = group->height;
     const int64_t rows = group->rows;
-    const int64_t few_rows_from = group->factored_here ? rows - LANES : rows;
+    const int64_t few_rows_from = group->pivots_go_down ? rows - LANES : rows;
     const integer_vector *pivots = group->pivots;
     for (int64_t k = first; k < end; k++) {
         vector top[PANEL];
@@ -135,7 +134,7 @@ void lanes_sweep_down(const lane_group *group, vector *columns, int64_t count, i
                       const divisor *diagonal)
 {
     for (int64_t k = 0; k < steps; k += PANEL) {
-        if (group->factored_here)
+        if (group->swaps_deferred)
             lanes_swap(group, columns, count, k, smaller(k + PANEL, steps));
         apply_panel_to_columns(group, k, columns, count, diagonal, DOWN);
     }
@@ -197,7 +196,7 @@ void lanes_solve(const lane_group *group, solve_form form, vector *columns, int6
     for (int64_t c = 0; c < count; c += PANEL) {
         vector *target = columns + c * group->height;
         int64_t width = smaller(PANEL, count - c);
-        if (form == SOLVE_LU && !group->factored_here)
+        if (form == SOLVE_LU && !group->swaps_deferred)
             lanes_swap(group, target, width, 0, n);
         lanes_sweep_down(group, target, width, n, lower);
         lanes_sweep_up(group, target, width, upper);

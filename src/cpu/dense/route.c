@@ -24,12 +24,29 @@ static void gather_shared_solves(dense_job *job)
     job->count = 1;
 }
 
-static bool suits_lanes(const dense_job *job)
+static int64_t lanes_limit(const dense_job *job)
 {
-    int64_t limit = is_factorization(job) ? LANES_FACTOR_LIMIT : LANES_SOLVE_LIMIT;
+    const bool wide = job->rhs_count >= LANES || dense_has(job, DENSE_RCOND);
     if (job->operands[DENSE_A].member_stride == 1)
-        limit = LANES_INTERLEAVED_LIMIT;
-    return larger(job->rows, job->columns) <= limit && 2 * job->count > LANES;
+        return LANES_LIMIT;
+    if (!is_factorization(job) || (wide && job->rhs_count > 2 * (int64_t)job->rows))
+        return wide && job->rhs_count > STREAM_RHS_LIMIT ? LANES_WIDE_SOLVE_LIMIT
+                                                         : LANES_SOLVE_LIMIT;
+    if (wide)
+        return LANES_INVERSE_LIMIT;
+    return job->operation == DENSE_LU && dense_has(job, DENSE_FACTORS) ? LANES_STORED_LU_LIMIT
+                                                                       : LANES_LIMIT;
+}
+
+/* The lanes kernels' lead in factoring falls about as 1 / n, to nothing at the limit. It has to pay
+ * for the lanes that a thread's share of the members leaves empty. Many right-hand sides fill the
+ * strips' vectors at any n. */
+static bool suits_lanes(const dense_job *job, int threads)
+{
+    if (job->count == 1 || (job->rhs_count > job->rows && 2 * job->count <= LANES))
+        return false;
+    const int64_t share = smaller(divide_up(job->count, threads), INT32_MAX / 2);
+    return larger(job->rows, job->columns) * round_up(share, LANES) / share <= lanes_limit(job);
 }
 
 anyla_status VARIANT(dense)(const dense_job *job, int threads)
@@ -40,7 +57,7 @@ anyla_status VARIANT(dense)(const dense_job *job, int threads)
     if (worthwhile < threads)
         threads = (int)larger(1, (int64_t)worthwhile);
 
-    if (suits_lanes(&routed))
+    if (suits_lanes(&routed, threads))
         return lanes_run(&routed, threads);
     if (!is_factorization(&routed) && routed.rhs_count <= STREAM_RHS_LIMIT)
         return stream_run(&routed, threads);

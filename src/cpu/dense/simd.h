@@ -74,6 +74,11 @@ INLINE integer_vector integer_splat(int64_t x)
     return (integer_vector){EACH_LANE(SAME_IN_LANE, (integer)x)};
 }
 
+INLINE integer_vector lane_numbers(void)
+{
+    return (integer_vector){EACH_LANE(LANE_XOR, 0)};
+}
+
 INLINE real_vector real_load(const real *from)
 {
     real_vector x;
@@ -177,7 +182,7 @@ INLINE lane_mask only_lane(int64_t lane)
 #ifdef SIMD_AVX512
     return (lane_mask)(1U << lane);
 #else
-    return (lane_mask)((integer_vector){EACH_LANE(LANE_XOR, 0)} == integer_splat(lane));
+    return (lane_mask)(lane_numbers() == integer_splat(lane));
 #endif
 }
 
@@ -186,7 +191,7 @@ INLINE lane_mask lanes_from(int64_t lane)
 #ifdef SIMD_AVX512
     return (lane_mask)(~0U << lane);
 #else
-    return (lane_mask)((integer_vector){EACH_LANE(LANE_XOR, 0)} >= integer_splat(lane));
+    return (lane_mask)(lane_numbers() >= integer_splat(lane));
 #endif
 }
 

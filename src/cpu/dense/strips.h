@@ -90,9 +90,17 @@ void strips_sweep(const sweep *pass, vector *target, int64_t strips, prefetcher 
 /* Transposes each of `count` tiles of LANES vectors. `to` may be `from`. */
 void transpose_tiles(const vector *from, vector *to, int64_t count);
 
-/* Factors the strip that starts at column `first`, from the diagonal down. The LU panel swaps rows
- * within that strip only. The Cholesky panel also writes its adjoint into the later strips. */
-void strips_lu_panel(strip_matrix *a, int64_t first, prefetcher *ahead);
+/* The swaps of one panel taken together, in rows from the panel's first. The top LANES rows have an
+ * entry each; the extra entry stands for any other row, which saves a branch. */
+typedef struct row_moves {
+    int32_t order[LANES + 1];  /* the row that comes to each top place */
+    int32_t places[LANES + 1]; /* where each top row goes */
+} row_moves;
+
+/* Factors the strip that starts at column `first`, from the diagonal down. The LU panel leaves the
+ * moving of its rows to the caller. The Cholesky panel also writes its adjoint into later strips.
+ */
+void strips_lu_panel(strip_matrix *a, int64_t first, row_moves *moves, prefetcher *ahead);
 void strips_cholesky_panel(strip_matrix *a, int64_t first, prefetcher *ahead);
 
 /* Who works on some members: one thread with its prefetcher, or several threads together. */

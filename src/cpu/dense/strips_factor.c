@@ -12,9 +12,15 @@
 #include "cpu/dense/tuning.h"
 #include "cpu/workers.h"
 
+/* Wide blocks save trips through memory, but threads wait on the factoring of each. */
 static int64_t block_columns(const strip_team *team)
 {
-    return round_up(team->threads > 1 ? SHARED_BLOCK_COLUMNS : BLOCK_COLUMNS, TILE_COLUMNS);
+    int64_t columns = BLOCK_COLUMNS;
+    if (team->threads > 1) {
+        int64_t share = team->members->columns * team->count / team->threads;
+        columns = smaller(columns, larger(share / BLOCKS_PER_THREAD, LEAST_BLOCK_COLUMNS));
+    }
+    return round_up(columns, TILE_COLUMNS);
 }
 
 static int64_t step_count(const strip_matrix *a)
@@ -38,6 +44,42 @@ static void swap_strip_rows(const strip_matrix *a, int64_t first, int64_t end, i
             strip[k] = rising;
         }
     }
+}
+
+/* Applies the swaps of the panel at column `first` to columns `first_column` to `end_column` - 1.
+ * Taken together they need no load to wait for a store. */
+static void move_strip_rows(const strip_matrix *a, int64_t first, const row_moves *moves,
+                            int64_t first_column, int64_t end_column)
+{
+    const int64_t height = a->height;
+    vector *top = strip_of(a, first_column) + first;
+    for (int64_t column = first_column; column < end_column; column += LANES, top += height) {
+        vector rising[LANES];
+        vector sinking[LANES];
+        UNROLLED
+        for (int i = 0; i < LANES; i++) {
+            rising[i] = top[moves->order[i]];
+            sinking[i] = top[i];
+        }
+        UNROLLED
+        for (int i = 0; i < LANES; i++)
+            top[moves->places[i]] = sinking[i];
+        UNROLLED
+        for (int i = 0; i < LANES; i++)
+            top[i] = rising[i];
+    }
+}
+
+static void factor_lu_strip(strip_matrix *a, int64_t block, int64_t first, int64_t end,
+                            prefetcher *ahead)
+{
+    row_moves moves;
+    strips_lu_panel(a, first, &moves, ahead);
+    if (!a->pivoting)
+        return;
+    move_strip_rows(a, first, &moves, block, end);
+    for (int64_t k = first; k < smaller(first + LANES, step_count(a)) && block == 0; k++)
+        permute(a->places, a->order, k, a->pivots[k]);
 }
 
 static void load_columns(const strip_matrix *a, int64_t first_column, int64_t end_column,
@@ -91,14 +133,8 @@ static void factor_strip_group(strip_matrix *a, int64_t block, int64_t group, in
         if (a->cholesky)
             strips_cholesky_panel(a, first, ahead);
         else
-            strips_lu_panel(a, first, ahead);
-        for (int64_t k = first; k < last_step && block == 0 && a->pivoting; k++)
-            permute(a->places, a->order, k, a->pivots[k]);
-        swap_strip_rows(a, first, last_step, block, first);
-        if (next < end) {
-            swap_strip_rows(a, first, last_step, next, end);
-            update_columns(a, first, last_step, next, end, ahead);
-        }
+            factor_lu_strip(a, block, first, end, ahead);
+        update_columns(a, first, last_step, next, end, ahead);
     }
 }
 

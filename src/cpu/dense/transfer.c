@@ -5,6 +5,10 @@
 
 #include "cpu/dense/transpose.h"
 
+/* Progress is reported tile by tile. A burst of requests at the end of a line would stall until
+ * most were served, and in a solve, where copying is most of the work, nothing would overlap. */
+enum { TILE_WORK = 4 * LANES };
+
 /* The lines of the group that starts at line `first`. */
 INLINE void find_lines(scalar *lines[LANES], const transfer *move, int64_t first)
 {
@@ -40,8 +44,8 @@ static void pack_by_tiles(const transfer *move, int64_t first, vector *group, pr
         UNROLLED
         for (int i = 0; i < LANES; i++)
             *tile_slot(group, slots + e, i) = x[i];
+        prefetch_progress(ahead, TILE_WORK);
     }
-    prefetch_progress(ahead, 4 * PARTS * length);
 }
 
 static void unpack_by_tiles(const transfer *move, int64_t first, vector *group, prefetcher *ahead)
@@ -62,8 +66,8 @@ static void unpack_by_tiles(const transfer *move, int64_t first, vector *group, 
         UNROLLED
         for (int lane = LANES - 1; lane >= 0; lane--)
             real_store((real *)(lines[lane] + e), x[lane]);
+        prefetch_progress(ahead, TILE_WORK);
     }
-    prefetch_progress(ahead, 4 * PARTS * length);
 }
 
 static void pack_by_elements(const transfer *move, int64_t first, vector *group)
