@@ -67,58 +67,107 @@ ANYLA_DEVICE void transfer(V order, int rows, int columns, Load load, Store stor
 }
 
 enum class Part { whole, lower };
+enum class Direction { in, in_conjugated, out };
 
-// Loops along the lines of `global` that lie in `part`, giving visit(element of global, element of
-// tile). A thread keeps its place in the line, so that the inner loop only adds two strides.
-template <Part part, class T, class Visit>
-ANYLA_DEVICE void pair_elements(Matrix<T> global, Tile<T> tile, int rows, int columns, Visit visit)
+// An element, or 16 bytes of them, in global and in shared memory.
+template <class Unit> struct Pair {
+    Unit *global;
+    Unit *shared;
+    bool wanted;
+};
+
+// Copies inwards are only started; await_copies ends them.
+template <Direction direction, class Unit, int Count>
+ANYLA_DEVICE void move_pairs(const Pair<Unit> (&pairs)[Count])
 {
-    const bool rows_first = global.rows_are_closer();
-    if (!rows_first) {
-        global = global.transposed();
-        tile = tile.transposed();
+    Unit values[Count];
+#pragma unroll
+    for (int e = 0; e < Count; e++) {
+        __builtin_assume(__isGlobal(pairs[e].global));
+        if constexpr (direction == Direction::out)
+            values[e] = *pairs[e].shared;
+        else if constexpr (direction == Direction::in_conjugated)
+            values[e] = pairs[e].wanted ? conjugate(*pairs[e].global) : Unit{};
+        else if (pairs[e].wanted)
+            start_copy(pairs[e].shared, pairs[e].global);
     }
-    const int length = rows_first ? rows : columns;
-    const int lines = rows_first ? columns : rows;
-    const int threads = blockDim.x;
+#pragma unroll
+    for (int e = 0; e < Count; e++)
+        if (direction != Direction::in && pairs[e].wanted)
+            *(direction == Direction::out ? pairs[e].global : pairs[e].shared) = values[e];
+}
+
+// Moves `lines` lines of `length` elements, which are the views' columns. A thread keeps its place in
+// the line, so that the inner loop only adds two strides. With Part::lower, `below` says on which
+// side of the views' diagonal the part lies.
+template <Direction direction, Part part, class Unit>
+ANYLA_DEVICE void move_lines(Matrix<Unit> global, Tile<Unit> tile, int length, int lines, bool below)
+{
+    constexpr int together = 4;
+    const unsigned threads = blockDim.x;
+#pragma unroll 1
     for (int start = 0; start < length; start += threads) {
         // Threads that the rest of the line leaves over take further lines.
-        const int width = min(threads, length - start);
+        const unsigned width = min(threads, length - start);
         const int step = threads / width;
         const int i = start + threadIdx.x % width;
         int j = threadIdx.x / width;
         int end = j < step ? lines : 0;
-        if (part == Part::lower && rows_first)
+        if (part == Part::lower && below)
             end = min(end, i + 1);
-        if (part == Part::lower && !rows_first)
+        if (part == Part::lower && !below)
             j += i;
-        T *there = &global(i, j);
-        T *here = &tile(i, j);
-#pragma unroll 4
-        for (; j < end; j += step) {
-            visit(*there, *here);
-            there += step * global.column_stride;
-            here += step * tile.column_stride;
-        }
+        const int64_t global_step = opaque(step * global.column_stride * int64_t{sizeof(Unit)});
+        Pair<Unit> pair = {&global(i, j), &tile(i, j), true};
+        const auto next = [&] {
+            const Pair<Unit> now = pair;
+            pair.global = reinterpret_cast<Unit *>(reinterpret_cast<char *>(now.global) + global_step);
+            pair.shared += step * tile.column_stride;
+            j += step;
+            return now;
+        };
+#pragma unroll 1
+        while (j + (together - 1) * step < end)
+            move_pairs<direction, Unit, together>({next(), next(), next(), next()});
+#pragma unroll 1
+        while (j < end)
+            move_pairs<direction, Unit, 1>({next()});
     }
 }
 
-// Starts to copy a matrix into a tile; await_copies ends it.
+// Moves a matrix along its shorter stride, 16 bytes at a time if its columns allow.
+template <Direction direction, Part part, class T>
+ANYLA_DEVICE void move_matrix(Matrix<T> global, Tile<T> tile, int rows, int columns)
+{
+    constexpr int unit = per_16_bytes<T>;
+    if constexpr (unit > 1 && part == Part::whole && direction != Direction::in_conjugated) {
+        if (global.row_stride == 1 && (rows | global.column_stride) % unit == 0 &&
+            reinterpret_cast<uintptr_t>(&global(0, 0)) % 16 == 0)
+            return move_lines<direction, part, uint4>(
+                {reinterpret_cast<uint4 *>(&global(0, 0)), 0, 1, global.column_stride / unit, false},
+                {reinterpret_cast<uint4 *>(&tile(0, 0)), 0, 1, tile.column_stride / unit, false},
+                rows / unit, columns, true);
+    }
+    const bool rows_first = global.rows_are_closer();
+    move_lines<direction, part>(rows_first ? global : global.transposed(),
+                                rows_first ? tile : tile.transposed(), rows_first ? rows : columns,
+                                rows_first ? columns : rows, rows_first);
+}
+
+// Starts to copy a matrix into a whole tile, as shared_tile makes them; await_copies ends it.
 template <Part part = Part::whole, class T>
 ANYLA_DEVICE void start_load(Tile<T> tile, Matrix<T> from, int rows, int columns)
 {
     if (is_complex<T> && from.conjugated)
-        pair_elements<part>(from, tile, rows, columns,
-                            [](const T &there, T &here) { here = conjugate(there); });
+        move_matrix<Direction::in_conjugated, part>(from, tile, rows, columns);
     else
-        pair_elements<part>(from, tile, rows, columns,
-                            [](const T &there, T &here) { start_copy(&here, &there); });
+        move_matrix<Direction::in, part>(from, tile, rows, columns);
 }
 
 template <Part part = Part::whole, class T>
 ANYLA_DEVICE void store_tile(Matrix<T> to, Tile<T> tile, int rows, int columns)
 {
-    pair_elements<part>(to, tile, rows, columns, [](T &there, const T &here) { there = here; });
+    move_matrix<Direction::out, part>(to, tile, rows, columns);
 }
 
 } // namespace anyla

@@ -1,218 +1,194 @@
-// Gaussian and Cholesky elimination on rows held in registers: the core of the small kernels, which
-// hold whole matrices this way, and of the panels of all larger ones.
+// Gaussian elimination on rows held in registers: the core of the small kernels, which hold whole
+// matrices this way, and of the panels of all larger ones.
 //
-// A group of G lanes holds G * R rows of C columns. Rows never move: each carries its place in
+// A team of threads holds R rows of C columns each. Rows never move: each carries its place in
 // LAPACK's order, a swap exchanges two places, and the final store puts every row where it belongs.
-// Callers unroll their loop over the step k, so that all indices are known when compiling.
+// What limits a step is its count of instructions, so the usual one is straight-line code around a
+// single 32-bit reduction, and one seldom-taken branch deals with everything else.
 #pragma once
 
-#include "scalar.cuh"
+#include "team.cuh"
 
 #include <climits>
 
 namespace anyla {
 
+// A row's tag is its place above its team's mark for the thread, with the top bit set once the row
+// is finished. Its key in a search is its tag below the leading bits of its entry's magnitude,
+// complemented. So the least key belongs to the pivot, and tells everyone where that is.
+template <class Team> struct Tags {
+    static constexpr unsigned finished = 1U << 31;
+    static constexpr unsigned absent = UINT_MAX;
+    static constexpr unsigned mask = (1U << (Team::place_bits + Team::mark_bits)) - 1;
+    static constexpr unsigned place_mask = mask >> Team::mark_bits << Team::mark_bits;
+
+    static ANYLA_DEVICE unsigned of(int place) { return place << Team::mark_bits | Team::mark(); }
+    static ANYLA_DEVICE int place(unsigned tag) { return (tag & mask) >> Team::mark_bits; }
+    static ANYLA_DEVICE bool is_live(unsigned tag) { return static_cast<int>(tag) >= 0; }
+    static ANYLA_DEVICE bool has_key(unsigned tag, unsigned key)
+    {
+        return ((tag ^ key) & (mask | finished)) == 0;
+    }
+};
+
 template <class T, int R, int C> struct Rows {
     T a[R][C];
-    int place[R]; // -1 for a row that does not exist; below k for one that is finished
-
-    ANYLA_DEVICE T entry(int slot, int j) const
-    {
-        T value = a[0][j];
-#pragma unroll
-        for (int r = 1; r < R; r++)
-            value = slot == r ? a[r][j] : value;
-        return value;
-    }
-    ANYLA_DEVICE int place_of(int slot) const
-    {
-        int value = place[0];
-#pragma unroll
-        for (int r = 1; r < R; r++)
-            value = slot == r ? place[r] : value;
-        return value;
-    }
+    unsigned tag[R];
 };
 
-// A pivot: its lane in the group and, in that lane only, its slot and its reciprocal.
-template <class T> struct Pivot {
-    int lane;
-    int slot;
+template <class T> struct ExactPivot {
+    unsigned key;
     Divisor<T> divisor;
+    bool is_zero;
 };
 
-// Ranks a column's entries by all their bits, ties going to the lowest place. It is seldom needed, and
-// stays out of line so that the unrolled steps around it fit the instruction cache.
-template <int G, class T, int R>
-__device__ __noinline__ Pivot<T> find_pivot_exactly(const Rows<T, R, 1> column, int k)
+// Ranks a column's entries by all their bits, NaN on top and ties going to the lowest place, and
+// inverts the winner whatever its size. Out of line, so that the unrolled steps stay short.
+template <class Team, class T, int R>
+__device__ __noinline__ ExactPivot<T> find_pivot_exactly(const Team team, const Rows<T, R, 1> column,
+                                                         const bool pivoting)
 {
-    constexpr int row_bits = 8;
     bool contends[R];
 #pragma unroll
     for (int r = 0; r < R; r++)
-        contends[r] = column.place[r] >= k;
-    const auto keep_largest = [&](auto key) {
-        int best = INT_MIN;
+        contends[r] = Tags<Team>::is_live(column.tag[r]);
+    const auto keep_least = [&](auto rank) {
+        unsigned least = UINT_MAX;
 #pragma unroll
         for (int r = 0; r < R; r++)
-            best = max(best, contends[r] ? key(r) : INT_MIN);
-        best = group_max<G>(best);
+            least = min(least, contends[r] ? rank(r) : UINT_MAX);
+        least = team.least(least);
+        team.meet();
 #pragma unroll
         for (int r = 0; r < R; r++)
-            contends[r] = contends[r] && key(r) == best;
-        return best;
+            contends[r] = contends[r] && rank(r) == least;
+        return least;
     };
-    keep_largest([&](int r) { return high_bits(pivot_size(column.a[r][0])) & INT_MAX; });
+    const auto size = [&](int r) { return pivoting ? pivot_size(column.a[r][0]) : Real<T>(0); };
+    keep_least([&](int r) -> unsigned { return ~high_bits(size(r)) & INT_MAX; });
     if constexpr (sizeof(Real<T>) == 8)
-        keep_largest([&](int r) { return low_bits(pivot_size(column.a[r][0])) ^ INT_MIN; });
-    const int lane = threadIdx.x % G;
-    const int first =
-        keep_largest([&](int r) { return ~(column.place[r] * (1 << row_bits) + lane + G * r); });
-    const int winner = ~first & ((1 << row_bits) - 1);
-    return {winner % G, winner / G, make_divisor<true>(column.entry(winner / G, 0))};
+        keep_least([&](int r) -> unsigned { return ~low_bits(size(r)); });
+    const unsigned key = keep_least([&](int r) { return column.tag[r]; });
+
+    const T pivot = team.entry(column.a, contends, key);
+    const Reciprocal<T> quick = quick_reciprocal(pivot);
+    return {key, quick.valid ? unscaled_divisor(quick.value) : make_divisor<true>(pivot),
+            pivot_size(pivot) == 0};
 }
 
-// Finds the pivot of step k in column j. One 32-bit reduction nearly always settles it: the key is
-// the top of the magnitude with the row's number in its low bits, and only when two keys differ in
-// those bits alone are the entries ranked exactly. Each lane inverts its own best entry while the
-// reduction is in flight. Without pivoting the key is the number alone, and the first row wins.
-template <int G, class T, int R, int C>
-ANYLA_DEVICE Pivot<T> find_pivot(const Rows<T, R, C> &rows, int j, int k, bool pivoting)
-{
-    constexpr int row_mask = G * (R > 4 ? 8 : R > 2 ? 4 : R) - 1;
-    const int size_mask = pivoting ? INT_MAX - row_mask : 0;
-    const int lane = threadIdx.x % G;
-    Rows<T, R, 1> column;
-    int keys[R];
-    int best = -1;
-#pragma unroll
-    for (int r = 0; r < R; r++) {
-        const T entry = column.a[r][0] = rows.a[r][j];
-        column.place[r] = rows.place[r];
-        const int bits = high_bits(is_complex<T> ? pivot_size(entry) : real_part(entry));
-        keys[r] = rows.place[r] >= k ? (bits & size_mask) | (row_mask - lane - G * r) : -1;
-        best = max(best, keys[r]);
-    }
-    const int top = group_max<G>(best);
-    const int slot = (~best & row_mask) / G;
-    const Divisor<T> divisor = make_divisor<true>(column.entry(slot, 0));
+// A factorization in progress. Callers unroll their loop over the step, so that every index is
+// known when compiling.
+template <class Team, class T, int R, int C> struct Elimination {
+    using Tag = Tags<Team>;
 
-    unsigned nearest = UINT_MAX;
-#pragma unroll
-    for (int r = 0; r < R; r++)
-        nearest = min(nearest, static_cast<unsigned>(top ^ keys[r]) - 1);
-    if (__builtin_expect(__any_sync(all_lanes, nearest < (pivoting ? row_mask : 0U)), 0))
-        return find_pivot_exactly<G>(column, k);
-    return {~top & (G - 1), slot, divisor};
-}
+    Team team;
+    int steps;
+    bool pivoting;
+    Rows<T, R, C> rows;
+    int info = 0;           // LAPACK's
+    unsigned pivot_key = 0; // of the last step
+    T inverse;              // of the pivot, in the thread that has it
+    bool is_pivot[R];
 
-// Step k, given the pivot's place and reciprocal, and its row as pivot_row(j). Finished rows take
-// part with a multiplier of zero, which costs less than leaving them out.
-template <class T, int R, int C, class PivotRow>
-ANYLA_DEVICE void eliminate(Rows<T, R, C> &rows, int k, int pivot_place, Divisor<T> divisor,
-                            PivotRow pivot_row)
-{
-    T multipliers[R];
-#pragma unroll
-    for (int r = 0; r < R; r++) {
-        const int place = rows.place[r];
-        rows.place[r] = place == pivot_place ? k : place == k ? pivot_place : place;
-        const bool below = place >= k && place != pivot_place;
-        const T quotient = divisor.divide(rows.a[r][k]);
-        multipliers[r] = below ? quotient : T{};
-        rows.a[r][k] = below ? quotient : rows.a[r][k];
+    // Takes step k, or returns false if there are no more.
+    ANYLA_DEVICE bool step(int k)
+    {
+        const bool doubt = search(k) || k >= steps;
+        if constexpr (Team::offers_early)
+            offer(k);
+        if (__builtin_expect(team.any(doubt), false)) {
+            if (k >= steps)
+                return false;
+            search_exactly(k);
+            if constexpr (Team::offers_early) {
+                offer(k);
+                team.meet();
+            }
+        }
+        if constexpr (!Team::offers_early) {
+            offer(k);
+            team.meet();
+        }
+        eliminate(k);
+        return true;
     }
+
+  private:
+    // Each thread inverts its own best entry while the reduction is in flight. Returns whether this
+    // thread doubts the result: its key came too close to tell, or it won and could not invert.
+    ANYLA_DEVICE bool search(int k)
+    {
+        const unsigned size_mask = pivoting ? INT_MAX - Tag::mask : 0;
+        unsigned keys[R];
+        unsigned best = UINT_MAX;
+        T entry = rows.a[0][k];
 #pragma unroll
-    for (int j = k + 1; j < C; j++) {
-        const T u = pivot_row(j);
+        for (int r = 0; r < R; r++) {
+            const T x = rows.a[r][k];
+            keys[r] = (~high_bits(is_complex<T> ? pivot_size(x) : real_part(x)) & size_mask) |
+                      rows.tag[r];
+            entry = keys[r] < best ? x : entry;
+            best = min(best, keys[r]);
+        }
+        pivot_key = team.least(best);
+        const Reciprocal<T> own = quick_reciprocal(entry);
+        inverse = own.value;
+        unsigned gap = UINT_MAX;
 #pragma unroll
         for (int r = 0; r < R; r++)
-            rows.a[r][j] = minus_product(rows.a[r][j], u, multipliers[r]);
+            gap = min(gap, keys[r] + ~pivot_key);
+        return (gap < (pivoting ? Tag::mask : 0)) | ((best == pivot_key) & !own.valid);
     }
-}
 
-// Step k of LU within a group, the pivot row passing by shuffles. Returns the pivot's place.
-template <int G, class T, int R, int C>
-ANYLA_DEVICE int lu_step(Rows<T, R, C> &rows, int k, bool pivoting)
-{
-    const Pivot<T> pivot = find_pivot<G>(rows, k, k, pivoting);
-    const int place = group_read<G>(rows.place_of(pivot.slot), pivot.lane);
-    const Divisor<T> divisor = {group_read<G>(pivot.divisor.inverse, pivot.lane),
-                                group_read<G>(pivot.divisor.scale_bits, pivot.lane)};
-    eliminate(rows, k, place, divisor,
-              [&](int j) { return group_read<G>(rows.entry(pivot.slot, j), pivot.lane); });
-    return place;
-}
-
-// A pivot row as its owner publishes it in shared memory.
-template <class T, int C> struct alignas(16) Offer {
-    T row[C];
-    Divisor<T> divisor;
-    int place;
-};
-
-template <class T> struct alignas(16) Packet {
-    T values[16 / sizeof(T)];
-};
-
-template <class T, int R, int C>
-ANYLA_DEVICE void publish(Offer<T, C> &offer, const Rows<T, R, C> &rows, int first_column,
-                          const Pivot<T> &pivot, bool is_owner)
-{
-    constexpr int width = 16 / sizeof(T);
+    ANYLA_DEVICE void search_exactly(int k)
+    {
+        Rows<T, R, 1> column;
 #pragma unroll
-    for (int r = 0; r < R; r++) {
-#pragma unroll
-        for (int j = first_column / width * width; j < C; j += width) {
-            Packet<T> packet;
-#pragma unroll
-            for (int e = 0; e < width; e++)
-                packet.values[e] = j + e < C ? rows.a[r][j + e] : T{};
-            if (is_owner && (R == 1 || pivot.slot == r))
-                *reinterpret_cast<Packet<T> *>(&offer.row[j]) = packet;
+        for (int r = 0; r < R; r++) {
+            column.a[r][0] = rows.a[r][k];
+            column.tag[r] = rows.tag[r];
         }
+        const ExactPivot<T> pivot = find_pivot_exactly(team, column, pivoting);
+        pivot_key = pivot.key;
+        inverse = pivot.divisor.inverse;
+        info = info == 0 && pivot.is_zero ? k + 1 : info;
+#pragma unroll
+        for (int r = 0; r < R; r++)
+            if (Tag::is_live(rows.tag[r]) && rows.tag[r] != pivot.key)
+                rows.a[r][k] = pivot.divisor.scaled(rows.a[r][k]);
     }
-    if (is_owner) {
-        offer.divisor = pivot.divisor;
-        offer.place = rows.place_of(pivot.slot);
-    }
-}
 
-// The same step, the pivot row passing through the group's two offers in turn. On long rows that
-// takes fewer instructions than shuffles do.
-template <int G, class T, int R, int C, int Padded>
-ANYLA_DEVICE int lu_step(Rows<T, R, C> &rows, int k, bool pivoting, Offer<T, Padded> *offers)
-{
-    const Pivot<T> pivot = find_pivot<G>(rows, k, k, pivoting);
-    Offer<T, C> &offer = offers[k % 2];
-    publish(offer, rows, k + 1, pivot, static_cast<int>(threadIdx.x % G) == pivot.lane);
-    __syncwarp();
-    const int place = offer.place;
-    eliminate(rows, k, place, offer.divisor, [&](int j) { return offer.row[j]; });
-    return place;
-}
-
-// Step k of Cholesky, where row i is in slot i / G of lane i % G. A pivot that is not positive
-// leaves NaN on the diagonal. Entries above the diagonal end as rubbish, and harm no others.
-template <int G, class T, int R, int C> ANYLA_DEVICE void cholesky_step(Rows<T, R, C> &rows, int k)
-{
-    using Re = Real<T>;
-    const Re square = group_read<G>(real_part(rows.a[k / G][k]), k % G);
-    const Re inverse = rsqrt(square);
+    // The pivot's row travels with the inverse in the pivot's place.
+    ANYLA_DEVICE void offer(int k)
+    {
 #pragma unroll
-    for (int r = k / G; r < R; r++)
-        rows.a[r][k] = rows.a[r][k] * inverse;
-#pragma unroll
-    for (int j = k + 1; j < C; j++) {
-        const T u = conjugate(group_read<G>(rows.a[j / G][k], j % G));
-#pragma unroll
-        for (int r = j / G; r < R; r++)
-            rows.a[r][j] = minus_product(rows.a[r][j], rows.a[r][k], u);
+        for (int r = 0; r < R; r++)
+            is_pivot[r] = Tag::has_key(rows.tag[r], pivot_key);
+        team.offer(rows.a, is_pivot, k, inverse);
     }
-    const Re rough = square * inverse;
-    const Re root = fma(fma(-rough, rough, square), inverse / 2, rough);
-    if (static_cast<int>(threadIdx.x % G) == k % G)
-        rows.a[k / G][k] = from_real<T>(root);
-}
+
+    // Finished rows take part with a multiplier of zero, which costs less than leaving them out.
+    ANYLA_DEVICE void eliminate(int k)
+    {
+        T pivot_row[C];
+        team.take(pivot_row, rows.a, is_pivot, k, inverse, pivot_key);
+        const unsigned displaced = (pivot_key & Tag::place_mask) | Team::mark();
+        T multipliers[R];
+#pragma unroll
+        for (int r = 0; r < R; r++) {
+            const unsigned tag = rows.tag[r] == Tag::of(k) ? displaced : rows.tag[r];
+            rows.tag[r] = opaque(is_pivot[r] ? Tag::finished | k << Team::mark_bits : tag);
+            const bool is_below = Tag::is_live(rows.tag[r]);
+            const T quotient = rows.a[r][k] * pivot_row[k];
+            multipliers[r] = is_below ? quotient : T{};
+            rows.a[r][k] = is_below ? quotient : rows.a[r][k];
+        }
+#pragma unroll
+        for (int j = k + 1; j < C; j++)
+#pragma unroll
+            for (int r = 0; r < R; r++)
+                rows.a[r][j] = minus_product(rows.a[r][j], pivot_row[j], multipliers[r]);
+    }
+};
 
 } // namespace anyla

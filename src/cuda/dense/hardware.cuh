@@ -4,6 +4,7 @@
 #include "cuda/dense.h"
 
 #include <cstdint>
+#include <type_traits>
 
 #define ANYLA_DEVICE __device__ __forceinline__
 #define ANYLA_ANYWHERE __host__ __device__ __forceinline__
@@ -25,24 +26,29 @@ template <class T> ANYLA_DEVICE T *shared_memory(int offset)
     return reinterpret_cast<T *>(dynamic_shared + offset);
 }
 
+ANYLA_DEVICE unsigned shared_address(const void *pointer)
+{
+    return static_cast<unsigned>(__cvta_generic_to_shared(pointer));
+}
+
 // The warp's index in its block, in a form that the compiler knows to be the same in every lane.
 ANYLA_DEVICE int warp_index()
 {
     return __shfl_sync(all_lanes, static_cast<int>(threadIdx.x / 32), 0);
 }
 
-// The largest value in each aligned group of `Lanes` lanes. The whole warp calls it.
-template <int Lanes> ANYLA_DEVICE int group_max(int value)
+// The least value in each aligned group of `Lanes` lanes. The whole warp calls it.
+template <int Lanes> ANYLA_DEVICE unsigned group_min(unsigned value)
 {
 #if __CUDA_ARCH__ >= 800
     if constexpr (Lanes == 32)
-        return __reduce_max_sync(all_lanes, value);
+        return __reduce_min_sync(all_lanes, value);
     else
 #endif
     {
 #pragma unroll
         for (int distance = Lanes / 2; distance > 0; distance /= 2)
-            value = max(value, __shfl_xor_sync(all_lanes, value, distance));
+            value = min(value, __shfl_xor_sync(all_lanes, value, distance));
         return value;
     }
 }
@@ -62,11 +68,44 @@ ANYLA_DEVICE float rough_reciprocal(float x)
     return result;
 }
 
+// The same value, of which the compiler then knows nothing: it can neither compute it again inside a
+// loop, nor rewrite a test of it as several.
+ANYLA_DEVICE int64_t opaque(int64_t value)
+{
+    asm volatile("" : "+l"(value));
+    return value;
+}
+
+ANYLA_DEVICE unsigned opaque(unsigned value)
+{
+    asm("" : "+r"(value));
+    return value;
+}
+
+template <class R> using Packet = std::conditional_t<sizeof(R) == 8, double2, float4>;
+
+// One predicated 16-byte store. From C++ the compiler often makes two of 8 bytes, or a branch.
+ANYLA_DEVICE void store_shared_if(bool wanted, void *shared, double2 x)
+{
+    asm volatile("{.reg .pred p; setp.ne.b32 p, %0, 0; @p st.shared.v2.f64 [%1], {%2, %3};}"
+                 :
+                 : "r"(int{wanted}), "r"(shared_address(shared)), "d"(x.x), "d"(x.y)
+                 : "memory");
+}
+
+ANYLA_DEVICE void store_shared_if(bool wanted, void *shared, float4 x)
+{
+    asm volatile("{.reg .pred p; setp.ne.b32 p, %0, 0; @p st.shared.v4.f32 [%1], {%2, %3, %4, %5};}"
+                 :
+                 : "r"(int{wanted}), "r"(shared_address(shared)), "f"(x.x), "f"(x.y), "f"(x.z), "f"(x.w)
+                 : "memory");
+}
+
 // Starts a copy from global to shared memory that needs no register. await_copies ends it.
 template <class T> ANYLA_DEVICE void start_copy(T *shared, const T *global)
 {
 #if __CUDA_ARCH__ >= 800
-    const auto address = static_cast<unsigned>(__cvta_generic_to_shared(shared));
+    const unsigned address = shared_address(shared);
     if constexpr (sizeof(T) == 16)
         asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"(address), "l"(global));
     else

@@ -1,6 +1,7 @@
 // The kernel families, as the host calls them. Each is compiled once for each element type.
 //
 //   small     n <= 32: several matrices to a warp, in registers
+//   narrow    a few right-hand sides: the factors stream through a warp's registers
 //   resident  a matrix, or a panel of one, to a block, in shared memory
 //   strip     the steps of the blocked algorithms, on matrices in global memory
 #pragma once
@@ -15,6 +16,7 @@ constexpr int small_limit = 32;
 template <class T> bool small_lu(Launcher &launch, const Task<T> &task);
 template <class T> bool small_cholesky(Launcher &launch, const Task<T> &task);
 template <class T> bool small_solve(Launcher &launch, const Task<T> &task);
+template <class T> bool narrow_solve(Launcher &launch, const Task<T> &task);
 template <class T> bool resident_cholesky(Launcher &launch, const Task<T> &task);
 template <class T> bool resident_solve(Launcher &launch, const Task<T> &task);
 

@@ -58,6 +58,29 @@ template <class T> using Tile = View<T, int>;       // in shared memory
 
 template <class T> constexpr int per_16_bytes = 16 / sizeof(T);
 
+// Copies `Count` elements between registers and shared memory that is aligned to 16 bytes.
+template <int Count, class T> ANYLA_DEVICE void load_packets(T *registers, const T *shared)
+{
+    static_assert(Count % per_16_bytes<T> == 0);
+#pragma unroll
+    for (int i = 0; i < Count; i += per_16_bytes<T>) {
+        const Packet<Real<T>> packet = *reinterpret_cast<const Packet<Real<T>> *>(shared + i);
+        memcpy(registers + i, &packet, 16);
+    }
+}
+
+template <int Count, class T>
+ANYLA_DEVICE void store_packets(T *shared, const T *registers, bool wanted = true)
+{
+    static_assert(Count % per_16_bytes<T> == 0);
+#pragma unroll
+    for (int i = 0; i < Count; i += per_16_bytes<T>) {
+        Packet<Real<T>> packet;
+        memcpy(&packet, registers + i, 16);
+        store_shared_if(wanted, shared + i, packet);
+    }
+}
+
 // The distance between a tile's columns: an odd number of 16-byte units, which spreads both a
 // tensor-core fragment and a walk along a row over the banks.
 template <class T> ANYLA_ANYWHERE int tile_pitch(int rows)
@@ -73,6 +96,27 @@ template <class T> ANYLA_ANYWHERE int tile_bytes(int rows, int columns)
 template <class T> ANYLA_DEVICE Tile<T> shared_tile(int offset, int rows)
 {
     return {shared_memory<T>(offset), 0, 1, tile_pitch<T>(rows), false};
+}
+
+// The first `count` entries of a view's first row, to and from registers. The others are left alone.
+template <int C, class T, class Index>
+ANYLA_DEVICE void read_row(T (&row)[C], View<T, Index> from, int count)
+{
+    const T *entry = &from(0, 0);
+#pragma unroll
+    for (int j = 0; j < C; j++, entry += from.column_stride)
+        if (j < count)
+            row[j] = conjugate(*entry, from.conjugated);
+}
+
+template <int C, class T, class Index>
+ANYLA_DEVICE void write_row(const T (&row)[C], View<T, Index> to, int count)
+{
+    T *entry = &to(0, 0);
+#pragma unroll
+    for (int j = 0; j < C; j++, entry += to.column_stride)
+        if (j < count)
+            *entry = row[j];
 }
 
 // Hands out 16-byte aligned parts of a block's shared memory, on the host.
@@ -97,6 +141,7 @@ template <class T> struct Batch {
     {
         Matrix<T> result = view;
         result.base = pointers ? pointers[member] : view.base + member * member_stride;
+        __builtin_assume(__isGlobal(result.base));
         return result;
     }
     Batch with(Matrix<T> other) const { return {other, pointers, member_stride}; }
@@ -141,6 +186,7 @@ template <class T> struct Task {
     Batch<Real<T>> log_magnitude;
     Batch<Real<T>> rcond;
 
+    bool is_bare() const { return !x && !rcond && !determinant && !sign; } // only factors are asked
     ANYLA_ANYWHERE int steps() const { return rows < columns ? rows : columns; }
 };
 

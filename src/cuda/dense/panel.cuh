@@ -4,6 +4,10 @@
 #include "elimination.cuh"
 #include "triangular.cuh"
 
+#ifndef PANEL_SHUFFLE
+#define PANEL_SHUFFLE 1
+#endif
+
 namespace anyla {
 
 constexpr int panel_slots = 4; // rows for each lane, at most
@@ -27,106 +31,123 @@ template <class T> struct Panel {
     ANYLA_DEVICE int steps() const { return min(rows, columns); }
 };
 
-// `threads` threads factor the panel, R rows each. step(rows, k) returns the pivot's place.
-template <int R, class T, class Step>
-ANYLA_DEVICE void factor_panel(const Panel<T> &panel, int thread, int threads, Step step)
+// What a panel's threads pass each other.
+template <class T> struct PanelScratch {
+    T board[panel_width];
+    PanelMoves moves;
+    unsigned minima[32];
+};
+
+// A team of `threads` threads factors the panel, R rows each.
+template <int R, class Team, class T>
+ANYLA_DEVICE void factor_panel(const Panel<T> &panel, Team team, int thread, int threads)
 {
-    Rows<T, R, panel_width> rows;
+    using Tag = Tags<Team>;
+    Elimination<Team, T, R, panel_width> lu = {team, panel.steps(), panel.pivoting};
 #pragma unroll
     for (int r = 0; r < R; r++) {
         const int i = thread + threads * r;
-        rows.place[r] = i < panel.rows ? i : -1;
-#pragma unroll
-        for (int j = 0; j < panel_width; j++)
-            rows.a[r][j] = i < panel.rows && j < panel.columns ? panel.a(i, j) : T{};
+        lu.rows.tag[r] = i < panel.rows ? Tag::of(i) : Tag::absent;
+        read_row(lu.rows.a[r], panel.a.from(i, 0), i < panel.rows ? panel.columns : 0);
     }
-    int partner = 0;
+    unsigned pivot_key = 0;
 #pragma unroll
     for (int k = 0; k < panel_width; k++) {
-        if (k >= panel.steps())
+        if (!lu.step(k))
             break;
-        const int place = step(rows, k);
-        partner = thread == k ? place : partner;
+        pivot_key = thread == k ? lu.pivot_key : pivot_key;
     }
     __syncwarp();
 #pragma unroll
     for (int r = 0; r < R; r++) {
-        const int place = rows.place[r];
-#pragma unroll
-        for (int j = 0; j < panel_width; j++)
-            if (place >= 0 && j < panel.columns)
-                panel.a(place, j) = rows.a[r][j];
-        if (place >= 0 && place < panel_width)
+        const bool exists = lu.rows.tag[r] != Tag::absent;
+        const int place = Tag::place(lu.rows.tag[r]);
+        write_row(lu.rows.a[r], panel.a.from(place, 0), exists ? panel.columns : 0);
+        if (exists && place < panel_width)
             panel.moves->from[place] = thread + threads * r;
     }
     if (thread < panel.steps()) {
-        panel.moves->to[thread] = rows.place[0];
-        panel.partners[thread] = panel.first + partner;
+        panel.moves->to[thread] = Tag::place(lu.rows.tag[0]);
+        panel.partners[thread] = panel.first + Tag::place(pivot_key);
     }
 }
 
 // One warp factors a panel of up to 32 * R rows, with no barrier, in as few slots as will do.
-template <int R, class T> ANYLA_DEVICE void factor_panel_in_warp(const Panel<T> &panel)
+template <int R, class T> ANYLA_DEVICE void factor_panel_in_warp(const Panel<T> &panel, int scratch)
 {
     if constexpr (R > 1)
         if (panel.rows <= 32 * (R - 1))
-            return factor_panel_in_warp<R - 1>(panel);
-    factor_panel<R>(panel, threadIdx.x % 32, 32,
-                    [&](auto &rows, int k) { return lu_step<32>(rows, k, panel.pivoting); });
+            return factor_panel_in_warp<R - 1>(panel, scratch);
+    if constexpr (R <= PANEL_SHUFFLE)
+        factor_panel<R>(panel, ShuffleTeam<32, 32 * R>{}, threadIdx.x % 32, 32);
+    else
+        factor_panel<R>(panel, BoardTeam<T, 32, 32 * R>{{scratch}}, threadIdx.x % 32, 32);
 }
 
-// The whole block factors a taller panel, with one barrier a step: each warp offers its best row,
-// and then each picks the best offer. `offers` holds two for each warp, for alternate steps.
-template <int R, class T>
-ANYLA_DEVICE void factor_panel_in_block(const Panel<T> &panel, Offer<T, panel_width> *offers)
+// The whole block, of at most `Threads`, factors a taller panel.
+template <int R, int Threads, class T>
+ANYLA_DEVICE void factor_panel_in_block(const Panel<T> &panel, int scratch)
 {
     if constexpr (R > 1)
         if (panel.rows <= static_cast<int>(blockDim.x) * (R / 2))
-            return factor_panel_in_block<R / 2>(panel, offers);
-    const Crew crew = whole_block();
-    const int lane = threadIdx.x % 32;
-    factor_panel<R>(panel, threadIdx.x, blockDim.x, [&](auto &rows, int k) {
-        Offer<T, panel_width> *const round = offers + k % 2 * crew.warps;
-        const Pivot<T> own = find_pivot<32>(rows, k, k, panel.pivoting);
-        publish(round[crew.warp], rows, k, own, lane == own.lane);
-        __syncthreads();
-        Rows<T, 1, 1> finalist;
-        finalist.a[0][0] = round[min(lane, crew.warps - 1)].row[k];
-        finalist.place[0] = lane < crew.warps ? round[lane].place : -1;
-        const auto &winner = round[find_pivot<32>(finalist, 0, k, panel.pivoting).lane];
-        const int place = winner.place;
-        eliminate(rows, k, place, winner.divisor, [&](int j) { return winner.row[j]; });
-        return place;
-    });
+            return factor_panel_in_block<R / 2, Threads>(panel, scratch);
+    const int minima = scratch + offsetof(PanelScratch<T>, minima);
+    factor_panel<R>(panel, BlockTeam<T, Threads * R>{{scratch}, minima}, threadIdx.x, blockDim.x);
 }
 
-// A thread to a column: moves the rows of the `left` columns before the panel and of the `right`
-// after it, and in the latter solves for the panel's rows of U.
+// One thread moves a column's rows as a whole panel's swaps say, and if it lies to the right solves
+// for its part of U.
+template <class T> ANYLA_DEVICE void apply_whole_panel(const Panel<T> &panel, T *column, bool is_right)
+{
+    const PanelMoves moves = *panel.moves;
+    T risen[panel_width];
+    T fallen[panel_width];
+    load_packets<panel_width>(fallen, column);
+#pragma unroll
+    for (int i = 0; i < panel_width; i++)
+        risen[i] = column[moves.from[i]];
+#pragma unroll
+    for (int i = 0; i < panel_width; i++)
+        column[moves.to[i]] = fallen[i];
+    if (is_right) {
+#pragma unroll
+        for (int j = 0; j + 1 < panel_width; j++) {
+            T multipliers[panel_width];
+            load_packets<panel_width>(multipliers, &panel.a(0, j));
+#pragma unroll
+            for (int i = j + 1; i < panel_width; i++)
+                risen[i] = minus_product(risen[i], multipliers[i], risen[j]);
+        }
+    }
+    store_packets<panel_width>(column, risen);
+}
+
+// The same for a last panel of fewer steps, one swap at a time.
+template <class T> ANYLA_DEVICE void apply_last_panel(const Panel<T> &panel, T *column, bool is_right)
+{
+#pragma unroll 1
+    for (int i = 0; i < panel.steps(); i++) {
+        T &partner = column[panel.partners[i] - panel.first];
+        T value = partner;
+        partner = column[i];
+#pragma unroll 1
+        for (int j = 0; j < (is_right ? i : 0); j++)
+            value = minus_product(value, panel.a(i, j), column[j]);
+        column[i] = value;
+    }
+}
+
+// Applies the panel to the `left` columns before it and the `right` after it, a thread to a column.
 template <class T> ANYLA_DEVICE void apply_panel(const Panel<T> &panel, int left, int right)
 {
-    const int steps = panel.steps();
-    const PanelMoves moves = *panel.moves;
 #pragma unroll 1
     for (int item = threadIdx.x; item < left + right; item += blockDim.x) {
         const bool is_right = item < right;
-        const Tile<T> column = panel.a.from(0, is_right ? panel.columns + item : right - item - 1);
-        T risen[panel_width];
-        T fallen[panel_width];
-#pragma unroll
-        for (int i = 0; i < panel_width; i++) {
-            risen[i] = i < steps ? column(moves.from[i]) : T{};
-            fallen[i] = i < steps ? column(i) : T{};
-        }
-#pragma unroll
-        for (int i = 0; i < panel_width; i++)
-            if (i < steps)
-                column(moves.to[i]) = fallen[i];
-        if (is_right)
-            solve_diagonal_block<T>(panel.a, nullptr, steps, risen);
-#pragma unroll
-        for (int i = 0; i < panel_width; i++)
-            if (i < steps)
-                column(i) = risen[i];
+        T *const column = &panel.a(0, is_right ? panel.columns + item : right - item - 1);
+        if (panel.steps() == panel_width)
+            apply_whole_panel(panel, column, is_right);
+        else
+            apply_last_panel(panel, column, is_right);
     }
 }
 

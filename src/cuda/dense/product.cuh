@@ -14,30 +14,30 @@ template <class T, int M, int N> struct Accumulator {
     T c[2 * M][2 * N]; // rows g + 8 i; columns 8 (j / 2) + 2 t + j % 2
 };
 
+// Adds sign * A B to the 16 x 8 entries of the sum that start with c[i][j].
 template <int M, int N>
-ANYLA_DEVICE void tensor_subtract(Accumulator<double, M, N> &sum, int i, int j,
-                                  const double (&a)[2 * M][2], const double (&b)[2])
+ANYLA_DEVICE void tensor_add(Accumulator<double, M, N> &sum, int i, int j,
+                             const double (&a)[2 * M][2], const double (&b)[2], double sign)
 {
     tensor_multiply_add(sum.c[i][j], sum.c[i][j + 1], sum.c[i + 1][j], sum.c[i + 1][j + 1],
-                        -a[i][0], -a[i][1], -a[i + 1][0], -a[i + 1][1], b[0], b[1]);
+                        sign * a[i][0], sign * a[i][1], sign * a[i + 1][0], sign * a[i + 1][1], b[0], b[1]);
 }
 
 template <int M, int N>
-ANYLA_DEVICE void tensor_subtract(Accumulator<Complex<double>, M, N> &sum, int i, int j,
-                                  const Complex<double> (&a)[2 * M][2],
-                                  const Complex<double> (&b)[2])
+ANYLA_DEVICE void tensor_add(Accumulator<Complex<double>, M, N> &sum, int i, int j,
+                             const Complex<double> (&a)[2 * M][2], const Complex<double> (&b)[2], double sign)
 {
     using Z = Complex<double>;
-    const auto add = [&](double Z::*to, double sign, double Z::*left, double Z::*right) {
+    const auto add = [&](double Z::*to, double factor, double Z::*left, double Z::*right) {
         tensor_multiply_add(sum.c[i][j].*to, sum.c[i][j + 1].*to, sum.c[i + 1][j].*to,
                             sum.c[i + 1][j + 1].*to, a[i][0].*left, a[i][1].*left,
-                            a[i + 1][0].*left, a[i + 1][1].*left, sign * (b[0].*right),
-                            sign * (b[1].*right));
+                            a[i + 1][0].*left, a[i + 1][1].*left, factor * (b[0].*right),
+                            factor * (b[1].*right));
     };
-    add(&Z::re, -1, &Z::re, &Z::re);
-    add(&Z::im, -1, &Z::re, &Z::im);
-    add(&Z::re, 1, &Z::im, &Z::im);
-    add(&Z::im, -1, &Z::im, &Z::re);
+    add(&Z::re, sign, &Z::re, &Z::re);
+    add(&Z::im, sign, &Z::re, &Z::im);
+    add(&Z::re, -sign, &Z::im, &Z::im);
+    add(&Z::im, sign, &Z::im, &Z::re);
 }
 
 // Subtracts the product of the first 8 columns of `a` and rows of `b`.
@@ -59,7 +59,7 @@ ANYLA_DEVICE void subtract_slice(Accumulator<T, M, N> &sum, VA a, VB b, int rows
             const T right[2] = {b.get(2 * t, column), b.get(2 * t + 1, column)};
 #pragma unroll
             for (int i = 0; i < 2 * M; i += 2)
-                tensor_subtract(sum, i, j, left, right);
+                tensor_add(sum, i, j, left, right, -1.0);
         }
     } else {
 #pragma unroll

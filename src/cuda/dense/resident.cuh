@@ -28,7 +28,7 @@ ResidentPlan plan_resident(const Gpu &gpu, const Task<T> &task, int64_t sides, s
     if (int64_t{task.rows} * task.columns > gpu.shared_per_block)
         return plan;
     SharedPlan shared;
-    shared.take(tile_bytes<T>(task.rows, task.columns));
+    shared.take(tile_bytes<T>(task.rows, task.columns) + panel_width * sizeof(T)); // see panel_update.cuh
     plan.partners = shared.take(task.steps() * sizeof(int));
     plan.origins = shared.take(sides ? task.rows * sizeof(int) : 0);
     plan.divisors = shared.take(sides ? task.rows * sizeof(Divisor<T>) : 0);

@@ -3,7 +3,7 @@
 // Left-looking, 8 columns at a time, so that each entry is updated once, by one deep product. Every
 // warp then factors its own copy of the diagonal block together with 56 of the rows below it, which
 // needs no exchange between warps.
-#include "elimination.cuh"
+#include "cholesky_step.cuh"
 #include "resident.cuh"
 #include "summary.cuh"
 
@@ -16,15 +16,16 @@ constexpr int most_warps = 8;
 template <class T> ANYLA_DEVICE void factor_panel(Tile<T> panel, int height, int warp)
 {
     const int width = min(panel_width, height);
-    Rows<T, 2, panel_width> rows;
+    T rows[2][panel_width];
+    int place[2]; // -1 where another warp writes the row, or there is none
 #pragma unroll
     for (int r = 0; r < 2; r++) {
         const int own = threadIdx.x % 32 + 32 * r;
         const int i = own < panel_width ? own : own + warp * rows_per_warp;
-        rows.place[r] = i < height && (warp == 0 || own >= panel_width) ? i : -1;
+        place[r] = i < height && (warp == 0 || own >= panel_width) ? i : -1;
 #pragma unroll
         for (int j = 0; j < panel_width; j++)
-            rows.a[r][j] = i < height && j <= i ? panel(i, j) : T{};
+            rows[r][j] = i < height && j <= i ? panel(i, j) : T{};
     }
     __syncthreads();
     if (warp > 0 && panel_width + warp * rows_per_warp >= height)
@@ -39,8 +40,8 @@ template <class T> ANYLA_DEVICE void factor_panel(Tile<T> panel, int height, int
     for (int r = 0; r < 2; r++)
 #pragma unroll
         for (int j = 0; j < panel_width; j++)
-            if (j <= rows.place[r])
-                panel(rows.place[r], j) = rows.a[r][j];
+            if (j <= place[r])
+                panel(place[r], j) = rows[r][j];
 }
 
 template <class T>

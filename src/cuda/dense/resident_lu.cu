@@ -6,6 +6,7 @@
 // the panel before to the rest of the matrix on the tensor cores. The panels go to the warps in turn,
 // which spreads neighbouring blocks' panels over the four schedulers. Taller panels take the block.
 #include "panel.cuh"
+#include "panel_update.cuh"
 #include "resident.cuh"
 #include "summary.cuh"
 
@@ -15,15 +16,17 @@ namespace {
 // The rows that a kernel can take: what one warp holds in two or four slots, or what a block does.
 enum class Height { two_slots, four_slots, block };
 
-template <class T> constexpr int most_threads(Height height)
+template <class T> ANYLA_ANYWHERE constexpr int most_threads(Height height)
 {
     return height == Height::block && sizeof(T) < 16 ? 512 : 256;
 }
 
-template <class T> struct PanelScratch {
-    PanelMoves moves;
-    Offer<T, panel_width> offers[1]; // two for each warp, at Height::block
-};
+template <class T> constexpr int registers(Height height, bool bare)
+{
+    if (sizeof(T) == 16)
+        return height == Height::two_slots ? 128 : 224;
+    return height == Height::two_slots && bare ? 96 : 128;
+}
 
 template <class T, Height height>
 ANYLA_DEVICE void factor(const Task<T> &task, const ResidentPlan &plan)
@@ -43,24 +46,20 @@ ANYLA_DEVICE void factor(const Task<T> &task, const ResidentPlan &plan)
                                 shared_memory<int>(plan.partners) + first,
                                 &scratch->moves};
         const int next = first + panel.columns;
-        const int before = first - panel_width;
+        const Tile<T> before = a.from(first - panel_width, first - panel_width);
+        // With look-ahead, only the panel's own columns are waited for.
         if (first > 0) {
-            subtract_product<1, 1>(block, panel.a, a.from(first, before), a.from(before, first),
-                                   panel.rows, panel.columns, panel_width);
+            subtract_panel(block, before, panel_width, panel.rows,
+                           looks_ahead ? panel.columns : task.columns - first);
             __syncthreads();
         }
-        if (first > 0 && !(looks_ahead && block.warp == owner)) {
-            const Crew crew =
-                looks_ahead ? Crew{block.warp - (block.warp > owner), block.warps - 1} : block;
-            constexpr int M = height == Height::two_slots || sizeof(T) == 16 ? 1 : 2;
-            subtract_product<M, 2>(crew, a.from(first, next), a.from(first, before),
-                                   a.from(before, next), panel.rows, task.columns - next,
-                                   panel_width);
-        }
+        if (first > 0 && looks_ahead && block.warp != owner)
+            subtract_panel({block.warp - (block.warp > owner), block.warps - 1}, before,
+                           2 * panel_width, panel.rows, task.columns - next);
         if constexpr (height == Height::block)
-            factor_panel_in_block<panel_slots>(panel, scratch->offers);
+            factor_panel_in_block<panel_slots, most_threads<T>(Height::block)>(panel, plan.panel);
         else if (block.warp == owner)
-            factor_panel_in_warp<height == Height::two_slots ? 2 : panel_slots>(panel);
+            factor_panel_in_warp<height == Height::two_slots ? 2 : panel_slots>(panel, plan.panel);
         __syncthreads();
         apply_panel(panel, first, task.columns - next);
         __syncthreads();
@@ -88,8 +87,8 @@ ANYLA_DEVICE Real<T> estimate_inverse_norm(const ResidentPlan &plan, int n, Real
     }
 }
 
-template <class T, Height height>
-__global__ void __launch_bounds__(most_threads<T>(height), most_threads<T>(height) > 256 || (sizeof(T) == 16 && height != Height::two_slots) ? 1 : height == Height::two_slots && sizeof(T) < 16 ? 3 : 2)
+template <class T, Height height, bool Bare, int Registers = registers<T>(height, Bare)>
+__global__ void __maxnreg__(Registers)
     resident_lu_kernel(const __grid_constant__ Task<T> task,
                        const __grid_constant__ ResidentPlan plan)
 {
@@ -102,7 +101,7 @@ __global__ void __launch_bounds__(most_threads<T>(height), most_threads<T>(heigh
     start_load(a, task.a[member], task.rows, task.columns);
     await_copies();
     Real<T> norm = 0;
-    if (task.rcond) {
+    if (!Bare && task.rcond) {
         norm = leads ? one_norm<32>(a, steps) : 0;
         __syncthreads();
     }
@@ -116,6 +115,8 @@ __global__ void __launch_bounds__(most_threads<T>(height), most_threads<T>(heigh
     const int info = first_bad_pivot<32>(Factors::lu, a, steps);
     if (task.info && threadIdx.x == 0)
         task.info[member](0) = info;
+    if (Bare)
+        return;
     if ((task.determinant || task.sign) && leads)
         write_determinant<32>(task, member, a, [&](int i) { return partners[i] != i; });
     if (task.rcond) {
@@ -132,11 +133,17 @@ Height height_of(int rows)
     return rows <= 64 ? Height::two_slots : rows <= 128 ? Height::four_slots : Height::block;
 }
 
+template <class T, bool Bare> auto kernel_for(Height height)
+{
+    return height == Height::two_slots    ? resident_lu_kernel<T, Height::two_slots, Bare>
+           : height == Height::four_slots ? resident_lu_kernel<T, Height::four_slots, Bare>
+                                          : resident_lu_kernel<T, Height::block, Bare>;
+}
+
 template <class T> ResidentPlan plan_lu(const Gpu &gpu, const Task<T> &task)
 {
-    const int offers = height_of(task.rows) == Height::block ? most_threads<T>(Height::block) / 16 : 0;
     const int64_t sides = std::max<int64_t>(task.rhs_count, task.rcond ? estimator_columns : 0);
-    return plan_resident(gpu, task, sides, sizeof(PanelMoves) + offers * sizeof(Offer<T, panel_width>));
+    return plan_resident(gpu, task, sides, sizeof(PanelScratch<T>));
 }
 
 } // namespace
@@ -154,9 +161,7 @@ template <class T> void resident_lu(Launcher &launch, const Task<T> &task)
     int warps = resident_warps(launch.gpu, plan.shared_bytes, 8);
     if (height == Height::block)
         warps = std::max({tune("TALL_WARPS", 8), divide_up(task.rows, 32 * panel_slots)});
-    launch(height == Height::two_slots    ? resident_lu_kernel<T, Height::two_slots>
-           : height == Height::four_slots ? resident_lu_kernel<T, Height::four_slots>
-                                          : resident_lu_kernel<T, Height::block>,
+    launch(task.is_bare() ? kernel_for<T, true>(height) : kernel_for<T, false>(height),
            task.count, 32 * warps, plan.shared_bytes, task, plan);
 }
 

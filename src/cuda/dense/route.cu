@@ -94,7 +94,7 @@ template <class T> Estimate<T> complete(Task<T> &task, Workspace &workspace)
 
 template <class T> void solve(Launcher &launch, const Task<T> &task)
 {
-    if (!small_solve(launch, task) && !resident_solve(launch, task))
+    if (!narrow_solve(launch, task) && !small_solve(launch, task) && !resident_solve(launch, task))
         blocked_solve(launch, task);
 }
 

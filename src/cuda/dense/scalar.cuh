@@ -128,14 +128,43 @@ template <class R> ANYLA_DEVICE R from_high_bits(int bits)
         return __int_as_float(bits);
 }
 
-// Division as two multiplications, x / d = (x * scale) * inverse. The scale is the power of two that
-// brings d near 1, so subnormal and huge divisors need no branch, and complex ones cannot overflow.
+// 1 / d, to half a unit in the last place or little more. It is `valid` unless d, or the square of a
+// complex d, is zero, subnormal, within a factor 4 of overflow, or not finite.
+template <class T> struct Reciprocal {
+    T value;
+    bool valid;
+};
+
+template <class T> ANYLA_DEVICE Reciprocal<T> quick_reciprocal(T d)
+{
+    using R = Real<T>;
+    R denominator = real_part(d);
+    if constexpr (is_complex<T>)
+        denominator = fma(d.re, d.re, d.im * d.im);
+    const R rough = rough_reciprocal(denominator);
+    const R error = fma(-denominator, rough, R(1));
+    const R inverse = fma(rough, sizeof(R) == 8 ? fma(error, error, error) : error, rough);
+    const bool valid = fabs(error) < R(0.5);
+    if constexpr (is_complex<T>)
+        return {conjugate(d) * inverse, valid};
+    else
+        return {inverse, valid};
+}
+
+// Division by any d as two multiplications, x / d = (x * scale) * inverse. The scale is the power of
+// two that brings d near 1.
 template <class T> struct Divisor {
     T inverse;
     int scale_bits;
 
-    ANYLA_DEVICE T divide(T x) const { return x * from_high_bits<Real<T>>(scale_bits) * inverse; }
+    ANYLA_DEVICE T scaled(T x) const { return x * from_high_bits<Real<T>>(scale_bits); }
+    ANYLA_DEVICE T divide(T x) const { return scaled(x) * inverse; }
 };
+
+template <class T> ANYLA_DEVICE Divisor<T> unscaled_divisor(T inverse)
+{
+    return {inverse, high_bits(Real<T>(1))};
+}
 
 // Dividing by infinity gives zero. Dividing by zero gives NaN, or with `SkipZero` zero, which is
 // what a factorization wants below a zero pivot.
@@ -149,22 +178,8 @@ template <bool SkipZero, class T> ANYLA_DEVICE Divisor<T> make_divisor(T d)
         exponent = max(exponent, high_bits(d.im) & exponent_mask);
     const int scale_bits = max(exponent_mask - exponent_one - exponent, exponent_one);
     const T scaled = d * from_high_bits<R>(scale_bits);
-
-    R denominator = real_part(scaled);
-    if constexpr (is_complex<T>)
-        denominator = fma(scaled.re, scaled.re, scaled.im * scaled.im);
-    R inverse = rough_reciprocal(denominator);
-    if constexpr (sizeof(R) == 8) {
-        const R error = fma(-denominator, inverse, R(1));
-        inverse = fma(inverse, fma(error, error, error), inverse);
-    }
-    inverse = fma(inverse, fma(-denominator, inverse, R(1)), inverse);
-
-    const bool gives_zero = isinf(denominator) || (SkipZero && denominator == 0);
-    if constexpr (is_complex<T>)
-        return {gives_zero ? T{} : conjugate(scaled) * inverse, scale_bits};
-    else
-        return {gives_zero ? T{} : inverse, scale_bits};
+    const bool gives_zero = isinf(pivot_size(scaled)) || (SkipZero && pivot_size(scaled) == 0);
+    return {gives_zero ? T{} : quick_reciprocal(scaled).value, scale_bits};
 }
 
 // The value that lane `source` of this lane's aligned group holds. The whole warp calls it.

@@ -1,5 +1,6 @@
 // Cholesky for n <= 32, in the buckets and with the staging of the small LU. Whole matrices are
 // read, which lets the loads be wide; only the lower triangle is written.
+#include "cholesky_step.cuh"
 #include "small.cuh"
 #include "summary.cuh"
 
@@ -19,7 +20,7 @@ __global__ void __launch_bounds__(small_thread_limit)
 
     start_load(plan.a, task.a, share);
     await_copies();
-    Rows<T, R, N> rows;
+    T rows[R][N];
     read_rows<G>(rows, plan.a.tile<T>(slot, task.a.view.conjugated), exists ? n : 0, n);
     __syncthreads();
 
@@ -32,11 +33,10 @@ __global__ void __launch_bounds__(small_thread_limit)
 
     const Tile<T> factor = plan.factors.tile<T>(slot);
 #pragma unroll
-    for (int r = 0; r < R; r++)
-#pragma unroll
-        for (int j = 0; j < min(N, G * r + G); j++)
-            if (j <= rows.place[r])
-                factor(rows.place[r], j) = rows.a[r][j];
+    for (int r = 0; r < R; r++) {
+        const int i = threadIdx.x % G + G * r;
+        write_row(rows[r], factor.from(i, 0), i < n ? i + 1 : 0);
+    }
     __syncthreads();
 
     store_share<Part::lower>(plan.factors, task.factors, share);
@@ -49,7 +49,7 @@ __global__ void __launch_bounds__(small_thread_limit)
 
 template <class T> bool small_cholesky(Launcher &launch, const Task<T> &task)
 {
-    return with_small_bucket<T>(task.rows, [&](auto bucket) {
+    return with_coarse_bucket<T>(task.rows, [&](auto bucket) {
         using B = decltype(bucket);
         SmallPlan plan = {};
         const auto place = [&](SharedPlan &shared, const StagePlanner &planner) {

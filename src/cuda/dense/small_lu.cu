@@ -1,131 +1,204 @@
 // LU for n <= 32, and whatever else is asked of the factors, in one trip through memory.
 //
 // G lanes hold one matrix in registers, so a warp factors 32 / G matrices at once and shares among
-// them the cost of each pivot search. The block stages its matrices through shared memory on the way
-// in and out; the factors stay there for the solves, in which a thread takes a column.
+// them the cost of each pivot search. With one row to a lane, column-major matrices go straight
+// between global memory and registers. Otherwise the block stages them through shared memory, where
+// the factors also stay for the solves.
+#include "elimination.cuh"
 #include "small.cuh"
 #include "summary.cuh"
 
 namespace anyla {
 namespace {
 
-// Solves for X, and for the inverse's columns when the condition number is wanted: with a thread to
-// a column, the exact number costs no more than an estimate. Returns this lane's largest image.
-template <class T, int N, int G>
-ANYLA_DEVICE Real<T> solve_columns(const Task<T> &task, const SmallPlan &plan, int slot, int info,
-                                   Real<T> norm)
+// Solves in place for X, whose rows are already swapped, and for the inverse's columns when the
+// condition number is wanted: with a thread to a column, the exact number costs no more than an
+// estimate. Returns this lane's largest image.
+template <class T, int N>
+ANYLA_DEVICE Real<T> solve_columns(const Tile<T> lu, const Tile<T> x, const Tile<T> probe,
+                                              const int n, const int lanes, const int columns,
+                                              const int probes, const Real<T> probe_entry)
 {
-    const int n = task.rows;
-    const Tile<T> probe = {shared_memory<T>(plan.probes), static_cast<int>(threadIdx.x),
-                           plan.threads, 0, false};
     Real<T> image = 0;
 #pragma unroll 1
-    for (int j = threadIdx.x % G; j < plan.columns + (task.rcond ? n : 0); j += G) {
-        const bool probing = j >= plan.columns;
-        const Tile<T> x = probing ? probe : plan.x.tile<T>(slot).from(0, j);
-        Tile<T> b = plan.b.tile<T>(slot, task.b.view.conjugated).from(0, j);
-        if (probing || !task.b || info != 0) {
-            b = x;
-            const int one_at = probing ? j - plan.columns : j;
-            const T one = from_real<T>(probing ? probe_size(norm) : 1);
-            for (int i = 0; i < n; i++)
-                b(i) = info != 0 ? not_a_number<T>() : i == one_at ? one : T{};
-        }
-        solve_column<N>(Factors::lu, plan.factors.tile<T>(slot), plan.pivots.tile<int>(slot),
-                        !probing, b, x, n);
+    for (int j = threadIdx.x & (lanes - 1); j < columns + probes; j += lanes) {
+        const bool probing = j >= columns;
+        const Tile<T> column = probing ? probe : x.from(0, j);
+        for (int i = 0; i < (probing ? n : 0); i++)
+            column(i) = from_real<T>(i == j - columns ? probe_entry : 0);
+        solve_column<N>(Factors::lu, lu, column, column, n);
         if (probing)
-            image = max_or_nan(image, column_norm(x, n, 0));
+            image = max_or_nan(image, column_norm(column, n, 0));
     }
     return image;
 }
 
-template <class T, int N, int G, bool ByShuffle>
-__global__ void __launch_bounds__(small_thread_limit)
+// Fills X with B or the identity, its rows swapped; or with NaN for a singular member.
+template <int G, class Team, class T, int R>
+ANYLA_DEVICE void place_sides(const Task<T> &task, const SmallPlan &plan, const unsigned (&tag)[R],
+                              bool singular)
+{
+    const int slot = threadIdx.x / G;
+    const Tile<T> b = plan.b.tile<T>(slot, task.b.view.conjugated);
+    const Tile<T> x = plan.x.tile<T>(slot);
+#pragma unroll 1
+    for (int j = 0; j < plan.columns; j++) {
+        T values[R];
+#pragma unroll
+        for (int r = 0; r < R; r++) {
+            const int i = min(static_cast<int>(threadIdx.x % G) + G * r, task.rows - 1);
+            values[r] = singular ? not_a_number<T>() : task.b ? b.get(i, j) : from_real<T>(i == j);
+        }
+        __syncwarp();
+#pragma unroll
+        for (int r = 0; r < R; r++)
+            if (tag[r] != Tags<Team>::absent)
+                x(Tags<Team>::place(tag[r]), j) = values[r];
+    }
+    __syncwarp();
+}
+
+template <class Team, class T, int R, int C, class V>
+ANYLA_DEVICE void write_rows(const Rows<T, R, C> &rows, V to, int columns)
+{
+#pragma unroll
+    for (int r = 0; r < R; r++)
+        write_row(rows.a[r], to.from(Tags<Team>::place(rows.tag[r]), 0),
+                  rows.tag[r] == Tags<Team>::absent ? 0 : columns);
+}
+
+// The rest of the task, from factors in shared memory. `flips` is whether this lane's steps made an
+// odd number of swaps.
+template <int N, int G, class T>
+ANYLA_DEVICE void use_factors(const Task<T> &task, const SmallPlan &plan, Share share, int info,
+                              Real<T> norm, bool flips)
+{
+    const int slot = threadIdx.x / G;
+    const int64_t member = share.first_member + slot;
+    const int n = task.rows;
+    const Tile<T> lu = plan.factors.tile<T>(slot);
+    if (task.determinant || task.sign)
+        write_determinant<G>(task, member, lu, [&](int i) { return i < G && flips; });
+    if (!task.x && !task.rcond)
+        return;
+
+    const Tile<T> x = plan.x.tile<T>(slot);
+    const bool in_group = G >= 8 && plan.columns * 8 <= G;
+    if constexpr (G >= 8)
+        if (in_group && task.x)
+            solve_in_group<G>(Factors::lu, lu, x, n, plan.columns);
+    if (!in_group || task.rcond) {
+        const Tile<T> probe = {shared_memory<T>(plan.probes), static_cast<int>(threadIdx.x),
+                               plan.threads, 0, false};
+        const Real<T> image = solve_columns<T, N>(
+            lu, x, probe, n, G, in_group ? 0 : plan.columns, task.rcond ? n : 0, probe_size(norm));
+        if (task.rcond) {
+            const Real<T> rcond = reciprocal_condition(norm, group_max_or_nan<G>(image), info);
+            if (slot < share.members && threadIdx.x % G == 0)
+                task.rcond[member](0) = rcond;
+        }
+    }
+    __syncthreads();
+    if (task.x)
+        store_share(plan.x, task.x, {share.first_member, share.members, 0, plan.columns});
+}
+
+template <class T, class B>
+using SmallTeam = std::conditional_t<B::by_shuffle, ShuffleTeam<B::lanes, B::size>,
+                                     BoardTeam<T, B::lanes, B::size>>;
+
+// `Bare` leaves out all that comes after the factors, and so needs fewer registers.
+template <class T, class B, bool Bare, int Registers>
+__global__ void __maxnreg__(Registers)
     small_lu_kernel(const __grid_constant__ Task<T> task, const __grid_constant__ SmallPlan plan)
 {
+    using Team = SmallTeam<T, B>;
+    constexpr int N = B::size;
+    constexpr int G = B::lanes;
     constexpr int R = divide_up(N, G);
     const int lane = threadIdx.x % G;
     const int slot = threadIdx.x / G;
     const Share share = share_of(task, plan.members, blockIdx.x);
-    const Share sides = {share.first_member, share.members, 0, plan.columns};
     const int64_t member = share.first_member + slot;
     const bool exists = slot < share.members;
-    const int steps = task.steps();
+    const bool direct = Bare && R == 1 && plan.direct;
 
-    start_load(plan.a, task.a, share);
-    if (task.b)
-        start_load(plan.b, task.b, sides);
-    await_copies();
-
-    const Tile<T> a = plan.a.tile<T>(slot, task.a.view.conjugated);
-    const Real<T> norm = task.rcond ? one_norm<G>(a, steps) : 0;
-    Rows<T, R, N> rows;
-    read_rows<G>(rows, a, exists ? task.rows : 0, task.columns);
-    __syncthreads();
-
-    const Tile<int> pivots = plan.pivots.tile<int>(slot);
-#pragma unroll
-    for (int k = 0; k < N; k++) {
-        if (k >= steps)
-            break;
-        int place;
-        if constexpr (ByShuffle)
-            place = lu_step<G>(rows, k, task.pivoting);
-        else
-            place = lu_step<G>(rows, k, task.pivoting,
-                               shared_memory<Offer<T, N>>(plan.offers) + 2 * slot);
-        if (lane == 0)
-            pivots(k) = task.first_row + place + 1;
-    }
-
-    const Tile<T> lu = plan.factors.tile<T>(slot);
+    Elimination<Team, T, R, N> lu = {{}, task.steps(), task.pivoting};
+    if constexpr (!B::by_shuffle)
+        lu.team.offset = plan.boards + slot * tile_bytes<T>(N, 1);
 #pragma unroll
     for (int r = 0; r < R; r++)
-#pragma unroll
-        for (int j = 0; j < N; j++)
-            if (rows.place[r] >= 0 && j < task.columns)
-                lu(rows.place[r], j) = rows.a[r][j];
-    __syncthreads();
+        lu.rows.tag[r] = lane + G * r < task.rows ? Tags<Team>::of(lane + G * r) : Tags<Team>::absent;
 
+    Real<T> norm = 0;
+    if (direct) {
+        read_rows<G>(lu.rows.a, task.a[exists ? member : share.first_member], task.rows,
+                     exists ? task.columns : 0);
+    } else {
+        start_load(plan.a, task.a, share);
+        if (!Bare && task.b)
+            start_load(plan.b, task.b, {share.first_member, share.members, 0, plan.columns});
+        await_copies();
+        const Tile<T> a = plan.a.tile<T>(exists ? slot : 0, task.a.view.conjugated);
+        if (!Bare && task.rcond)
+            norm = one_norm<G>(a, task.rows);
+        read_rows<G>(lu.rows.a, a, task.rows, task.columns);
+        __syncthreads();
+    }
+
+    unsigned pivot_keys[R] = {}; // of steps lane, lane + G, ...
+#pragma unroll
+    for (int k = 0; k < N; k++) {
+        if (!lu.step(k))
+            break;
+        pivot_keys[k / G] = lane == k % G ? lu.pivot_key : pivot_keys[k / G];
+    }
+
+    bool flips = false;
+#pragma unroll
+    for (int r = 0; r < R; r++) {
+        const int k = lane + G * r;
+        const int partner = Tags<Team>::place(pivot_keys[r]);
+        flips ^= k < lu.steps && partner != k;
+        if (task.pivots && exists && k < lu.steps)
+            task.pivots[member](k) = task.first_row + partner + 1;
+    }
+    if (task.info && exists && lane == 0)
+        task.info[member](0) = lu.info;
+    if (direct) {
+        if (exists)
+            write_rows<Team>(lu.rows, task.factors[member], task.columns);
+        return;
+    }
+    write_rows<Team>(lu.rows, plan.factors.tile<T>(slot), task.columns);
+    __syncthreads();
     if (task.factors)
         store_share(plan.factors, task.factors, share);
-    if (task.pivots)
-        store_share(plan.pivots, task.pivots, {share.first_member, share.members, 0, 1});
-    const int info = first_bad_pivot<G>(Factors::lu, lu, steps);
-    if (task.info && exists && lane == 0)
-        task.info[member](0) = info;
-    if (task.determinant || task.sign)
-        write_determinant<G>(task, member, lu, [&](int i) { return pivots(i) != i + 1; });
-    if (!task.x && !task.rcond)
-        return;
-
-    const Real<T> image =
-        group_max_or_nan<G>(exists ? solve_columns<T, N, G>(task, plan, slot, info, norm) : 0);
-    if (task.rcond && exists && lane == 0)
-        task.rcond[member](0) = reciprocal_condition(norm, image, info);
-    __syncthreads();
-    if (task.x)
-        store_share(plan.x, task.x, sides);
+    if constexpr (!Bare) {
+        if (task.x)
+            place_sides<G, Team>(task, plan, lu.rows.tag, lu.info != 0);
+        use_factors<N, G>(task, plan, share, lu.info, norm, flips);
+    }
 }
 
-template <class T, int N, int G, bool ByShuffle>
-bool launch_bucket(Launcher &launch, const Task<T> &task)
+template <bool Bare, class T, class B> bool launch_bucket(Launcher &launch, const Task<T> &task, B)
 {
     SmallPlan plan = {};
     plan.columns = static_cast<int>(task.rhs_count);
+    plan.direct = Bare && B::size <= B::lanes && task.factors && task.a.view.row_stride == 1 &&
+                  task.factors.view.row_stride == 1 && tune("DIRECT", 1);
     const auto place = [&](SharedPlan &shared, const StagePlanner &planner) {
-        place_matrices(plan, shared, planner, task);
-        plan.pivots = planner.plan(task.pivots, task.steps(), 1);
-        plan.pivots.offset = shared.take(planner.bytes<int>(plan.pivots));
+        if (!plan.direct)
+            place_matrices(plan, shared, planner, task);
         if (task.x)
             place_right_hand_sides(plan, shared, planner, task);
-        plan.offers = shared.take(ByShuffle ? 0 : 2 * plan.members * sizeof(Offer<T, N>));
+        plan.boards = shared.take(B::by_shuffle ? 0 : tile_bytes<T>(B::size, plan.members));
         plan.probes = shared.take(task.rcond ? plan.threads * task.rows * sizeof(T) : 0);
     };
-    if (!plan_block(plan, launch.gpu, task, G, place))
+    if (!plan_block(plan, launch.gpu, task, B::lanes, place))
         return false;
-    launch(small_lu_kernel<T, N, G, ByShuffle>, divide_up<int64_t>(task.count, plan.members),
-           plan.threads, plan.shared_bytes, task, plan);
+    launch(small_lu_kernel<T, B, Bare, B::template registers<T> + (Bare ? 0 : 16)>, divide_up<int64_t>(task.count, plan.members), plan.threads,
+           plan.shared_bytes, task, plan);
     return true;
 }
 
@@ -137,14 +210,13 @@ template <class T> bool small_lu(Launcher &launch, const Task<T> &task)
     if (n > tune("SMALL_LIMIT", 32))
         return false;
 #ifdef VARIANTS
-    if constexpr (std::is_same_v<T, double>) {
 #include VARIANTS
-    }
 #endif
-    return with_small_bucket<T>(n, [&](auto bucket) {
-        using B = decltype(bucket);
-        return launch_bucket<T, B::size, B::lanes, B::by_shuffle>(launch, task);
-    });
+#ifndef ONLY
+    if (!task.is_bare())
+        return with_coarse_bucket<T>(n, [&](auto bucket) { return launch_bucket<false>(launch, task, bucket); });
+    return with_fine_bucket<T>(n, [&](auto bucket) { return launch_bucket<true>(launch, task, bucket); });
+#endif
 }
 
 template bool small_lu(Launcher &, const Task<ANYLA_SCALAR> &);

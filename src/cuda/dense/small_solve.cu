@@ -31,9 +31,13 @@ __global__ void __launch_bounds__(small_thread_limit)
         if (task.info && task.info[share.first_member + slot](0) != 0)
             for (int i = 0; i < task.rows; i++)
                 b(i) = not_a_number<T>();
-        solve_column<N>(task.kind, plan.a.tile<T>(slot, task.a.view.conjugated),
-                        plan.pivots.tile<int>(slot), bool(task.pivots), b,
-                        plan.x.tile<T>(slot).from(0, item % columns), task.rows);
+        const Tile<T> x = plan.x.tile<T>(slot).from(0, item % columns);
+        const Tile<int> pivots = plan.pivots.tile<int>(slot);
+        if (task.pivots && task.kind == Factors::lu)
+            swap_entries(b, pivots, task.rows, false);
+        solve_column<N>(task.kind, plan.a.tile<T>(slot, task.a.view.conjugated), b, x, task.rows);
+        if (task.pivots && task.kind == Factors::lu_transposed)
+            swap_entries(x, pivots, task.rows, true);
     }
     __syncthreads();
     store_share(plan.x, task.x, sides);
@@ -50,7 +54,7 @@ template <class T> bool small_solve(Launcher &launch, const Task<T> &task)
     plan.columns = static_cast<int>(std::min<int64_t>(task.rhs_count, 32));
     const auto place = [&](SharedPlan &shared, const StagePlanner &planner) {
         place_matrices(plan, shared, planner, task);
-        plan.pivots = planner.plan(task.pivots, n, 1);
+        plan.pivots = planner.plan(task.pivots, n, 1, Spread::columns);
         plan.pivots.offset = shared.take(planner.bytes<int>(plan.pivots));
         place_right_hand_sides(plan, shared, planner, task);
     };

@@ -12,14 +12,21 @@
 
 namespace anyla {
 
-// Three nested axes, the closest first. A thread keeps its place on the first two and steps along
-// the third, which `ways` sets of threads share when the first two cannot occupy the block.
-struct Walk {
-    int extent[3];
-    int pitch[3];
-    int64_t stride[3];
-    unsigned magic[2]; // for dividing by extent[0] and extent[1]
-    int ways;
+// Divides numbers below 2^16 by a multiplication.
+struct Extent {
+    int size;
+    unsigned magic;
+
+    static Extent of(int size) { return {size, 0x80000000U / size + 1}; }
+    ANYLA_DEVICE int quotient(int x) const { return __umulhi(2 * x, magic); }
+};
+
+// A share that is evenly spaced runs of whole 16-byte units, in both memories.
+struct Runs {
+    int units; // in all; zero if the share is not of this form
+    Extent run;
+    int shared_gap; // units between runs
+    int global_gap;
 };
 
 struct Stage {
@@ -27,11 +34,15 @@ struct Stage {
     int member_pitch;
     int row_pitch;
     int column_pitch;
-    int member_axis; // 0 or 2
-    int column_axis;
-    bool has_wide_walk;
-    Walk elements;
-    Walk wide; // in 16-byte units; for blocks whose share is whole
+    int members;
+    int columns;
+    Runs runs;
+    // The order of the elements: a member's are `matrix`, in lines of `line`.
+    bool members_first;
+    bool rows_first;
+    Extent matrix;
+    Extent line;
+    Extent block;
 
     template <class T> ANYLA_DEVICE Tile<T> tile(int member, bool conjugated = false) const
     {
@@ -48,72 +59,58 @@ struct Share {
     int columns;
 };
 
-// Calls line(i0, i1, first i2) for each of this thread's places.
-template <class Line> ANYLA_DEVICE void walk_places(const Walk &walk, Line line)
+// Gives each thread every blockDim.x-th of `count` items. place(item) returns a Pair; null ones are
+// left out. Four at a time, so that the loads of a store overlap.
+template <Direction direction, class Place> ANYLA_DEVICE void move_items(int count, Place place)
 {
-    const int places = walk.extent[0] * walk.extent[1] * walk.ways;
+    constexpr int together = 4;
+    const int threads = blockDim.x;
+    int item = threadIdx.x;
 #pragma unroll 1
-    for (int place = threadIdx.x; place < places; place += blockDim.x) {
-        const int rest = __umulhi(2 * place, walk.magic[0]);
-        const int i2 = __umulhi(2 * rest, walk.magic[1]);
-        line(place - rest * walk.extent[0], rest - i2 * walk.extent[1], i2);
-    }
-}
-
-template <class Unit, class Move>
-ANYLA_DEVICE void move_line(const Walk &walk, Unit *global, Unit *shared, int i0, int i1, int i2,
-                            int end, Move move)
-{
-    global += i0 * walk.stride[0] + i1 * walk.stride[1] + i2 * walk.stride[2];
-    shared += i0 * walk.pitch[0] + i1 * walk.pitch[1] + i2 * walk.pitch[2];
-#pragma unroll 4
-    for (; i2 < end; i2 += walk.ways) {
-        move(*global, *shared);
-        global += walk.ways * walk.stride[2];
-        shared += walk.ways * walk.pitch[2];
-    }
-}
-
-// Calls move(global, shared) on every element, or 16 bytes of elements, of the share.
-template <Part part, class T, class Move>
-ANYLA_DEVICE void move_share(const Stage &stage, const Batch<T> &batch, Share share, Move move)
-{
-    const Walk &walk = stage.elements;
-    int end[3];
-    bool whole = true;
+    for (; item + (together - 1) * threads < count; item += together * threads) {
+        decltype(place(0)) pairs[together];
 #pragma unroll
-    for (int axis = 0; axis < 3; axis++) {
-        end[axis] = axis == stage.member_axis   ? share.members
-                    : axis == stage.column_axis ? share.columns
-                                                : walk.extent[axis];
-        whole = whole && end[axis] == walk.extent[axis];
+        for (int e = 0; e < together; e++)
+            pairs[e] = place(item + e * threads);
+        move_pairs<direction>(pairs);
     }
-    T *const shared = shared_memory<T>(stage.offset);
-    T *const global = &batch[share.first_member](0, share.first_column);
-    if (part == Part::whole && whole && stage.has_wide_walk) {
-        walk_places(stage.wide, [&](int i0, int i1, int i2) {
-            move_line(stage.wide, reinterpret_cast<uint4 *>(global),
-                      reinterpret_cast<uint4 *>(shared), i0, i1, i2, stage.wide.extent[2], move);
+#pragma unroll 1
+    for (; item < count; item += threads) {
+        const decltype(place(0)) pairs[1] = {place(item)};
+        move_pairs<direction>(pairs);
+    }
+}
+
+template <Direction direction, Part part, class T>
+ANYLA_DEVICE void move_share(const Stage &stage, const Batch<T> &batch, Share share)
+{
+    const Runs &runs = stage.runs;
+    if (part == Part::whole && runs.units > 0 && share.members == stage.members &&
+        share.columns == stage.columns) {
+        auto *const shared = shared_memory<uint4>(stage.offset);
+        auto *const global = reinterpret_cast<uint4 *>(
+            &batch.view(0, share.first_column) + share.first_member * batch.member_stride);
+        move_items<direction>(runs.units, [&](int unit) {
+            const int run = runs.run.quotient(unit);
+            return Pair<uint4>{global + (unit + run * runs.global_gap),
+                               shared + (unit + run * runs.shared_gap), true};
         });
         return;
     }
-    walk_places(walk, [&](int i0, int i1, int i2) {
-        int stop = i0 < end[0] && i1 < end[1] ? end[2] : 0;
-        if (part == Part::lower && stage.member_axis == 2)
-            stop = (stage.column_axis == 1 ? i0 >= i1 : i1 >= i0) ? stop : 0;
-        else if (part == Part::lower && stage.column_axis == 2)
-            stop = min(stop, i1 + 1);
-        else if (part == Part::lower)
-            i2 += i1;
-        if (!batch.pointers) {
-            move_line(walk, global, shared, i0, i1, i2, stop, move);
-            return;
-        }
-        const int64_t within = batch.view.from(0, share.first_column).offset +
-                               i0 * walk.stride[0] + i1 * walk.stride[1];
-        for (; i2 < stop; i2 += walk.ways)
-            move(batch.pointers[share.first_member + i2][within],
-                 shared[i0 * walk.pitch[0] + i1 * walk.pitch[1] + i2 * walk.pitch[2]]);
+    move_items<direction>(stage.members * stage.matrix.size, [&](int item) {
+        const Extent fastest = stage.members_first ? stage.block : stage.matrix;
+        const int slow = fastest.quotient(item);
+        const int fast = item - slow * fastest.size;
+        const int member = stage.members_first ? fast : slow;
+        const int entry = stage.members_first ? slow : fast;
+        const int line = stage.line.quotient(entry);
+        const int along = entry - line * stage.line.size;
+        const int i = stage.rows_first ? along : line;
+        const int j = stage.rows_first ? line : along;
+        const Matrix<T> matrix = batch[share.first_member + min(member, share.members - 1)];
+        return Pair<T>{&matrix(i, share.first_column + j), &stage.tile<T>(member)(i, j),
+                       member < share.members && j < share.columns &&
+                           (part == Part::whole || i >= j)};
     });
 }
 
@@ -121,111 +118,108 @@ ANYLA_DEVICE void move_share(const Stage &stage, const Batch<T> &batch, Share sh
 template <class T>
 ANYLA_DEVICE void start_load(const Stage &stage, const Batch<T> &batch, Share share)
 {
-    move_share<Part::whole>(stage, batch, share,
-                            [](const auto &global, auto &shared) { start_copy(&shared, &global); });
+    move_share<Direction::in, Part::whole>(stage, batch, share);
 }
 
 template <Part part = Part::whole, class T>
 ANYLA_DEVICE void store_share(const Stage &stage, const Batch<T> &batch, Share share)
 {
-    move_share<part>(stage, batch, share, [](auto &global, const auto &shared) { global = shared; });
+    move_share<Direction::out, part>(stage, batch, share);
 }
+
+// What the neighbouring lanes that share a member take.
+enum class Spread { rows, columns };
 
 // Plans the stages of one kernel launch, on the host.
 class StagePlanner {
   public:
-    // A block has `threads` threads and takes `members` members; `lanes` neighbours share each.
-    StagePlanner(int threads, int members, int lanes)
-        : threads_(threads), members_(members), lanes_(lanes)
-    {
-    }
+    // A block takes `members` members, and `lanes` neighbours share each.
+    StagePlanner(int members, int lanes) : members_(members), lanes_(lanes) {}
 
     // The stage starts at offset 0. An absent batch gets a plain column-major one.
-    template <class T> Stage plan(const Batch<T> &batch, int rows, int columns) const
+    template <class T> Stage plan(const Batch<T> &batch, int rows, int columns, Spread spread) const
     {
+        constexpr int unit = per_16_bytes<T>;
         const Matrix<T> &view = batch.view;
-        const bool rows_first = columns == 1 || (rows > 1 && view.rows_are_closer());
-        const int64_t closest = std::abs(rows_first ? view.row_stride : view.column_stride);
-        const bool members_first =
-            !batch.pointers && batch.member_stride != 0 && std::abs(batch.member_stride) < closest;
         Stage stage = {};
-        stage.member_axis = members_first ? 0 : 2;
-        const int row_axis = members_first + !rows_first;
-        stage.column_axis = members_first + rows_first;
+        stage.members = members_;
+        stage.columns = columns;
+        stage.rows_first = columns == 1 || (rows > 1 && view.rows_are_closer());
+        const int line = stage.rows_first ? rows : columns;
+        const int size = rows * columns;
+        const int64_t along = stage.rows_first ? view.row_stride : view.column_stride;
+        const int64_t across = line == size       ? line * along
+                               : stage.rows_first ? view.column_stride
+                                                  : view.row_stride;
+        const int64_t member_stride = batch.member_stride;
+        stage.members_first = member_stride != 0 && std::abs(member_stride) < std::abs(along);
+        stage.matrix = Extent::of(size);
+        stage.line = Extent::of(line);
+        stage.block = Extent::of(members_);
 
-        Walk &walk = stage.elements;
-        walk.extent[stage.member_axis] = members_;
-        walk.extent[row_axis] = rows;
-        walk.extent[stage.column_axis] = columns;
-        walk.stride[stage.member_axis] = batch.member_stride;
-        walk.stride[row_axis] = view.row_stride;
-        walk.stride[stage.column_axis] = columns > 1 ? view.column_stride : rows * view.row_stride;
-        if (members_first && columns == 1)
-            walk.stride[stage.column_axis] = 0;
-        pad(walk, per_16_bytes<T>, members_first);
-        finish(walk);
-        stage.member_pitch = walk.pitch[stage.member_axis];
-        stage.row_pitch = walk.pitch[row_axis];
-        stage.column_pitch = walk.pitch[stage.column_axis];
+        int along_pitch = 1;
+        int across_pitch = line;
+        Run run = {};
+        if (stage.members_first) {
+            stage.member_pitch = 1;
+            along_pitch = padded(members_, unit, unit);
+            across_pitch = line * along_pitch;
+            run = {members_, along_pitch, along, member_stride == 1 && across == line * along};
+        } else if (stage.rows_first != (spread == Spread::rows) && crowds(line * sizeof(T))) {
+            across_pitch = padded(line, unit, unit);
+            stage.member_pitch = size / line * across_pitch;
+            run = {line, across_pitch, across, along == 1 && member_stride == size / line * across};
+        } else if (size % unit == 0) {
+            const bool side_by_side = stage.rows_first == (spread == Spread::rows);
+            stage.member_pitch = padded(size, unit, side_by_side ? std::max(unit, lanes_) : unit);
+            run = {size, stage.member_pitch, member_stride, along == 1 && across == line};
+        } else {
+            stage.member_pitch = size;
+            const int all = members_ * size;
+            run = {all, all, all, along == 1 && across == line && member_stride == size};
+        }
+        stage.row_pitch = stage.rows_first ? along_pitch : across_pitch;
+        stage.column_pitch = stage.rows_first ? across_pitch : along_pitch;
 
         const auto address = reinterpret_cast<uintptr_t>(view.base) + view.offset * sizeof(T);
-        stage.has_wide_walk = !batch.pointers && address % 16 == 0 &&
-                              members_ * batch.member_stride % per_16_bytes<T> == 0 &&
-                              widen(walk, per_16_bytes<T>, stage.wide);
+        const int count = members_ * size / run.length;
+        if (run.fits && view.base && address % 16 == 0 && run.length % unit == 0 &&
+            run.stride % unit == 0 && members_ * member_stride % unit == 0 &&
+            std::abs(run.stride) < INT32_MAX / count)
+            stage.runs = {members_ * size / unit, Extent::of(run.length / unit),
+                          (run.pitch - run.length) / unit,
+                          static_cast<int>(run.stride - run.length) / unit};
         return stage;
     }
 
     template <class T> static size_t bytes(const Stage &stage)
     {
-        return sizeof(T) * stage.elements.extent[2] * stage.elements.pitch[2];
+        const int entry_pitch = stage.rows_first ? stage.row_pitch : stage.column_pitch;
+        return sizeof(T) * (stage.members_first ? stage.matrix.size * entry_pitch
+                                                : stage.members * stage.member_pitch);
     }
 
   private:
-    // Lines whose length is no multiple of 16 bytes spread over the banks as they are.
-    void pad(Walk &walk, int width, bool members_first) const
+    struct Run { // in elements
+        int length;
+        int pitch;
+        int64_t stride;
+        bool fits; // the global strides make such runs
+    };
+
+    // An odd multiple of `step`. Lengths that are no multiple of 16 bytes spread as they are.
+    static int padded(int length, int unit, int step)
     {
-        const auto odd_multiple = [](int least, int unit) {
-            return (divide_up(least, unit) | 1) * unit;
-        };
-        const bool padded = walk.extent[0] % width == 0;
-        walk.pitch[0] = 1;
-        walk.pitch[1] = padded ? odd_multiple(walk.extent[0], width) : walk.extent[0];
-        walk.pitch[2] = walk.pitch[1] * walk.extent[1];
-        if (padded && !members_first && lanes_ < 8 * width)
-            walk.pitch[2] = odd_multiple(walk.pitch[2], std::max(lanes_, width));
+        return length % unit == 0 && step < 8 * unit ? (divide_up(length, step) | 1) * step : length;
     }
 
-    void finish(Walk &walk) const
+    // Whether more than two of a member's lanes meet in a bank when they are `bytes` apart.
+    bool crowds(size_t bytes) const
     {
-        for (int axis = 0; axis < 2; axis++)
-            walk.magic[axis] = 0x80000000U / walk.extent[axis] + 1;
-        walk.ways = std::max(1, threads_ / (walk.extent[0] * walk.extent[1]));
+        const size_t alignment = std::min<size_t>(bytes & -bytes, 128);
+        return alignment > 16 && lanes_ * alignment > 256;
     }
 
-    bool widen(const Walk &walk, int width, Walk &wide) const
-    {
-        if (walk.stride[0] != 1)
-            return false;
-        const int plane = walk.extent[0] * walk.extent[1];
-        const bool one_run = walk.pitch[2] == plane && walk.stride[1] == walk.extent[0] &&
-                             walk.stride[2] == plane && plane * walk.extent[2] % width == 0;
-        if (one_run) {
-            wide = {{1, 1, plane * walk.extent[2] / width}, {0, 0, 1}, {0, 0, 1}, {}, 0};
-        } else if (walk.extent[0] % width == 0 && walk.stride[1] % width == 0 &&
-                   walk.stride[2] % width == 0) {
-            wide = {{walk.extent[0] / width, walk.extent[1], walk.extent[2]},
-                    {1, walk.pitch[1] / width, walk.pitch[2] / width},
-                    {1, walk.stride[1] / width, walk.stride[2] / width},
-                    {},
-                    0};
-        } else {
-            return false;
-        }
-        finish(wide);
-        return true;
-    }
-
-    int threads_;
     int members_;
     int lanes_;
 };

@@ -11,14 +11,13 @@ namespace anyla {
 // LAPACK's info, from the diagonal of the factors.
 template <int G, class V> ANYLA_DEVICE int first_bad_pivot(Factors kind, V factors, int steps)
 {
-    int first = INT_MAX;
+    unsigned first = UINT_MAX;
     for (int i = threadIdx.x % G; i < steps; i += G) {
         const auto pivot = factors(i, i);
         if (kind == Factors::cholesky ? !(real_part(pivot) > 0) : pivot_size(pivot) == 0)
-            first = min(first, i + 1);
+            first = min(first, static_cast<unsigned>(i));
     }
-    first = -group_max<G>(-first);
-    return first == INT_MAX ? 0 : first;
+    return static_cast<int>(group_min<G>(first) + 1);
 }
 
 template <class T> ANYLA_DEVICE T times_power_of_two(T x, int exponent)
@@ -150,7 +149,7 @@ ANYLA_DEVICE void aim_probe(View<T, Index> x, int n, int j, Real<T> size)
         where = entry > largest ? i : where;
         largest = fmax(largest, entry);
     }
-    where = group_max<32>(largest == group_max_or_nan<32>(largest) ? where : 0);
+    where = group_min<32>(largest == group_max_or_nan<32>(largest) ? where : n - 1);
     for (int i = threadIdx.x % 32; i < n; i += 32)
         x(i, j) = from_real<T>(i == where ? size : 0);
 }

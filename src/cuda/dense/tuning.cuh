@@ -14,7 +14,8 @@ inline int tune(const char *name, int usual)
     return text ? atoi(text) : usual;
 }
 
-template <int Size, int Lanes, bool ByShuffle = true> struct Bucket {
+template <int Size, int Lanes, bool ByShuffle = true, int Spare = 32> struct Bucket {
+    template <class T> static constexpr int registers = std::clamp<int>(round_up<int>(divide_up(Size, Lanes) * Size * sizeof(T) / 4 + Spare, 8), 64, 232);
     static constexpr int size = Size;
     static constexpr int lanes = Lanes;
     static constexpr bool by_shuffle = ByShuffle;
@@ -30,15 +31,23 @@ template <class Use, class First, class... Rest> bool first_bucket(int n, Use us
         return false;
 }
 
-template <class T, class Use> bool with_small_bucket(int n, Use use)
+template <class T, class Use> bool with_coarse_bucket(int n, Use use)
+{
+    if constexpr (sizeof(T) == 16)
+        return first_bucket(n, use, Bucket<4, 2>{}, Bucket<8, 4>{}, Bucket<16, 16>{}, Bucket<24, 32, false>{}, Bucket<32, 32, false>{});
+    else
+        return first_bucket(n, use, Bucket<4, 2>{}, Bucket<8, 4>{}, Bucket<16, 8>{}, Bucket<24, 8, false>{}, Bucket<32, 32, false>{});
+}
+
+template <class T, class Use> bool with_fine_bucket(int n, Use use)
 {
     if constexpr (sizeof(T) == 16)
         return first_bucket(n, use, Bucket<4, 2>{}, Bucket<8, 4>{}, Bucket<12, 8>{},
                             Bucket<16, 16>{}, Bucket<24, 32, false>{}, Bucket<32, 32, false>{});
     else
         return first_bucket(n, use, Bucket<4, 2>{}, Bucket<6, 2>{}, Bucket<8, 4>{}, Bucket<12, 4>{},
-                            Bucket<16, 8>{}, Bucket<20, 8>{}, Bucket<24, 8>{}, Bucket<28, 16>{},
-                            Bucket<32, 16>{});
+                            Bucket<16, 8>{}, Bucket<20, 8, false>{}, Bucket<24, 8, false>{}, Bucket<28, 32, false>{},
+                            Bucket<32, 32, false>{});
 }
 
 constexpr int small_thread_limit = 256;
