@@ -13,12 +13,15 @@ function(add_conformance_test name)
     ENVIRONMENT "${test_ENVIRONMENT}" LABELS "${test_LABELS}" SKIP_RETURN_CODE 77)
 endfunction()
 
+set(cpu_arguments --device cpu --skip-unsupported-isa)
+if(ANYLA_SANITIZE)
+  list(APPEND cpu_arguments --quick)
+endif()
+
 # Idle threads sleep, since other tests may be running on the same cores.
 foreach(isa IN ITEMS baseline avx2 avx512)
-  set(arguments --device cpu --skip-unsupported-isa)
-  set(environment ANYLA_ISA=${isa} OMP_WAIT_POLICY=passive)
-  add_conformance_test(${isa} ARGUMENTS ${arguments} ENVIRONMENT ${environment} LABELS no-sanitizer)
-  add_conformance_test(${isa}.quick ARGUMENTS ${arguments} --quick ENVIRONMENT ${environment})
+  add_conformance_test(${isa} ARGUMENTS ${cpu_arguments}
+                       ENVIRONMENT ANYLA_ISA=${isa} OMP_WAIT_POLICY=passive)
 endforeach()
 
 add_conformance_test(test-plugin ARGUMENTS --device cuda:1 --quick

@@ -48,7 +48,7 @@ void problem_create(problem *p, const trial *wanted)
     p->of[ROLE_A] = batch_create(t->type, matrices, 2, t->rows, t->columns);
     fill_matrices(&p->of[ROLE_A], t->kind, t->seed);
     p->expected_info = must_allocate(p->of[ROLE_A].count, sizeof *p->expected_info);
-    if (t->with_failure)
+    if (t->with_failure && p->of[ROLE_A].count > 0)
         plant_failure(p);
     if (operation_has_rhs(t->operation)) {
         extent sides = t->rhs_extent ? *t->rhs_extent : t->extent;
