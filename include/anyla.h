@@ -12,6 +12,10 @@
  * Ordering  A call whose operands are all device arrays is queued on the context's stream and
  *           returns at once, unless it must first load a kernel or resize workspace; a CUDA graph
  *           can capture it. With any host or managed operand it returns when the results are there.
+ * Scalars   `alpha`, `beta` and `value` are views of one element, or anyla_constant(number). One in
+ *           ordinary host memory is read at once, causes no wait, and may have any type that
+ *           converts. One in device or managed memory is read in stream order, and has the arrays'
+ *           type. A term whose scalar is zero is left out, so a NaN in it has no effect.
  * Empty     Any length may be zero. An empty array is never touched; an output that has elements,
  *           such as the `info` of 0 x 0 matrices, is always written.
  * Defaults  A null context is the calling thread's default one. Null options are the defaults.
@@ -122,6 +126,17 @@ ANYLA_UNREAD anyla_array anyla_array_matrix(const void *data, int32_t element, i
 ANYLA_UNREAD anyla_array anyla_array_matrices(const void *data, int32_t element, int64_t count,
                                               int64_t rows, int64_t columns, anyla_order order);
 
+/* The same elements with the last two axes exchanged, and standing for their conjugates. */
+anyla_array anyla_transposed(anyla_array view);
+anyla_array anyla_conjugated(anyla_array view);
+
+/* A real or complex number as a scalar argument: anyla_scale(NULL, anyla_constant(0.5), ...). */
+#ifndef __cplusplus
+#define anyla_constant(value)                                                                      \
+    (&(const anyla_array){                                                                         \
+        .data = &(double _Complex){value}, .type = ANYLA_C128, .flags = ANYLA_READ_ONLY})
+#endif
+
 /* Bytes in one element, and a short name such as "f64"; 0 and "unknown" for anything else. */
 int64_t anyla_type_size(int32_t type);
 const char *anyla_type_name(int32_t type);
@@ -129,13 +144,23 @@ const char *anyla_type_name(int32_t type);
 /* ---- Options --------------------------------------------------------------------------------- */
 
 /* Settings by name. An unknown key or a value out of range is refused when it is set. Options given
- * to a context are the defaults of its calls, and options given to a call override them.
+ * to a context are the defaults of its calls, and options given to a call override them. The
+ * variable ANYLA_OPTIONS, as "key=value,key=value", gives a new context the ones it is not given.
  *
  *   "threads"          CPU threads; 0, the default, means OpenMP's count. Always 1 inside the
  *                      caller's parallel region and after a fork.
- *   "workspace_bytes"  cap on the context's device workspace (256 MiB). A batch that needs more
- *                      runs in pieces; the cap is passed only when one member alone needs more.
+ *   "workspace_bytes"  cap on the context's workspace on each GPU (256 MiB). Work that needs more
+ *                      runs in pieces; the cap is passed only when one member to be factored or
+ *                      solved alone needs more. While it is not set, a product of host matrices may
+ *                      borrow up to half of the GPU's free memory until the call returns.
  *   "pinned_bytes"     cap on the context's pinned staging buffers (64 MiB; at least 256 bytes).
+ *                      Contexts that do not set it share 256 MiB among them.
+ *   "copy_threads"     threads that copy host arrays for a GPU; 0, the default, means "threads",
+ *                      up to 16.
+ *   "chunk_bytes"      the most that one of those threads copies at a time (1 MiB).
+ *   "piece_bytes"      host data in one step of upload, work and download (32 MiB).
+ *   "implicit_copies"  "allow" (default), or "forbid" to refuse a call that would copy a host array
+ *                      to or from a GPU. "auto" then leaves host arrays on the CPU.
  *   "pivoting"         "partial" (default), or "none" for LU without row swaps, which is stable
  *                      only for matrices such as diagonally dominant ones.
  */
@@ -152,8 +177,11 @@ anyla_status anyla_options_set_string(anyla_options *options, const char *key, c
 /* A device, a stream, and the workspace kept between calls. One thread uses it at a time. */
 typedef struct anyla_context anyla_context;
 
-/* `device` is "cpu", "cuda" (the current GPU), "cuda:N", or "auto", which follows the data. Null
- * means the variable ANYLA_DEVICE, or else "auto". A named device is never swapped for another. */
+/* `device` is "cpu", "cuda" (the current GPU), "cuda:N", or "auto". Null means the variable
+ * ANYLA_DEVICE, or else "auto". A named device is never swapped for another. "auto" follows device
+ * arrays to their GPU, and takes host arrays to a GPU where it expects that to be faster, copies
+ * and start-up included. A list such as "cuda:0,2,3" is its first GPU, except that work whose
+ * arrays are all on the host is shared among them all. */
 anyla_status anyla_context_create(anyla_context **context, const char *device,
                                   const anyla_options *options);
 void anyla_context_destroy(anyla_context *context);
@@ -167,8 +195,8 @@ anyla_status anyla_wait(anyla_context *context);
 
 /* Facts about a context, by name. A string is valid until the context's next call.
  *
- *   "device"           string: where the latest operation ran, as "cpu" or "cuda:N"; before the
- *                      first one, the device that the context was made for
+ *   "device"           string: where the latest operation ran, as "cpu", "cuda:N" or a list of
+ *                      GPUs; before the first one, the device that the context was made for
  *   "device_name"      string: that device's product name
  *   "staged_bytes"     integer: bytes that the latest operation copied to and from the device
  *   "workspace_bytes"  integer: device workspace held now
@@ -204,6 +232,60 @@ anyla_status anyla_free(anyla_context *context, void *data);
 
 /* Copies bytes between any two kinds of memory, in the order of the context's stream. */
 anyla_status anyla_copy_bytes(anyla_context *context, const void *from, void *to, int64_t bytes);
+
+/* ---- Products -------------------------------------------------------------------------------- */
+
+/* C = alpha A B + beta C for each member, in any floating type. A null `alpha` is 1, and a null
+ * `beta` 0. For op(A) and op(B), pass views from anyla_transposed and anyla_conjugated.
+ *
+ *   a  (..., m, k)
+ *   b  (..., k, n)
+ *   c  (..., m, n), in and out, overlapping neither. With k = 0 it becomes beta C. */
+anyla_status anyla_gemm(anyla_context *context, const anyla_array *alpha, const anyla_array *a,
+                        const anyla_array *b, const anyla_array *beta, const anyla_array *c,
+                        const anyla_options *options);
+
+/* y = alpha A x + beta y, likewise: `a` is (..., m, n), `x` is (..., n) and `y` is (..., m). */
+anyla_status anyla_gemv(anyla_context *context, const anyla_array *alpha, const anyla_array *a,
+                        const anyla_array *x, const anyla_array *beta, const anyla_array *y,
+                        const anyla_options *options);
+
+/* ---- Vectors --------------------------------------------------------------------------------- */
+
+/* Element by element, on arrays of any rank and one floating type. `x` and `y` broadcast to the
+ * shape of `z`, which may be either of them. A null `alpha` or `beta` is refused. */
+
+/* z = x + y */
+anyla_status anyla_add(anyla_context *context, const anyla_array *x, const anyla_array *y,
+                       const anyla_array *z, const anyla_options *options);
+/* z = alpha x + beta y */
+anyla_status anyla_axpby(anyla_context *context, const anyla_array *alpha, const anyla_array *x,
+                         const anyla_array *beta, const anyla_array *y, const anyla_array *z,
+                         const anyla_options *options);
+/* z = alpha x */
+anyla_status anyla_scale(anyla_context *context, const anyla_array *alpha, const anyla_array *x,
+                         const anyla_array *z, const anyla_options *options);
+/* z = x, bit for bit, between any layouts and kinds of memory. It takes the integer types too, and
+ * "implicit_copies" does not forbid it. */
+anyla_status anyla_copy(anyla_context *context, const anyla_array *x, const anyla_array *z,
+                        const anyla_options *options);
+/* z = value */
+anyla_status anyla_fill(anyla_context *context, const anyla_array *value, const anyla_array *z,
+                        const anyla_options *options);
+
+/* Over the last axis: `x` and `y` are (..., n), and `result` is (...), so anyla_scalar for one
+ * vector. A result in device memory causes no wait. With n = 0 it is 0. */
+
+/* The sum of x[i] y[i] */
+anyla_status anyla_dot(anyla_context *context, const anyla_array *x, const anyla_array *y,
+                       const anyla_array *result, const anyla_options *options);
+/* The sum of conj(x[i]) y[i] */
+anyla_status anyla_dot_conjugate(anyla_context *context, const anyla_array *x, const anyla_array *y,
+                                 const anyla_array *result, const anyla_options *options);
+/* The Euclidean norm, of the real type of `x`. It overflows or underflows only when the result
+ * itself is out of range. A NaN in `x` gives NaN, and otherwise an infinity gives infinity. */
+anyla_status anyla_norm(anyla_context *context, const anyla_array *x, const anyla_array *result,
+                        const anyla_options *options);
 
 /* ---- LU -------------------------------------------------------------------------------------- */
 
@@ -402,6 +484,20 @@ template <class T> constexpr int32_t anyla_element_of(const T *)
     return anyla_element_of(static_cast<T *>(nullptr)) + ANYLA_ELEMENT_CONST;
 }
 #define ANYLA_ELEMENT(data) anyla_element_of(static_cast<decltype(+(data))>(nullptr))
+
+/* Lasts, like any temporary, until the end of the statement that it is made in. */
+struct anyla_constant {
+    explicit anyla_constant(std::complex<double> value) : number(value), view() {}
+    operator const anyla_array *() &&
+    {
+        view = anyla_array_make(&number, ANYLA_C128 + ANYLA_ELEMENT_CONST, 0, nullptr, nullptr);
+        return &view;
+    }
+
+  private:
+    std::complex<double> number;
+    anyla_array view;
+};
 #else
 /* clang-format off */
 #define ANYLA_ELEMENT(data) _Generic((data),                                                       \

@@ -2,7 +2,7 @@ find_package(Threads REQUIRED)
 
 # A plugin fits only a library that was built from the same version and interface headers.
 set(interface_digest "")
-foreach(header IN ITEMS ../include/anyla.h core/backend.h core/dense_job.h)
+foreach(header IN ITEMS ../include/anyla.h core/backend.h core/blas_job.h core/dense_job.h)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
   file(SHA256 ${CMAKE_CURRENT_SOURCE_DIR}/${header} header_digest)
   string(SHA256 interface_digest "${interface_digest}${header_digest}")
@@ -21,8 +21,8 @@ target_link_options(anyla_plugin_interface INTERFACE
 add_subdirectory(cpu)
 
 add_library(anyla SHARED
-  core/context.c core/error.c core/installation.c core/options.c core/overlap.c core/plugin.c
-  core/process.c core/view.c
+  core/context.c core/error.c core/installation.c core/library.c core/options.c core/overlap.c
+  core/plugin.c core/process.c core/view.c
   memory/allocate.c memory/copy.c memory/dense_dispatch.c memory/dense_piece.c memory/site.c
   memory/transfer.c
   ops/cholesky.c ops/dense_batch.c ops/dense_call.c ops/dense_check.c ops/list.c

@@ -90,6 +90,24 @@ anyla_array anyla_array_matrices(const void *data, int32_t element, int64_t coun
     return stack_view((void *)data, element, 3, (int64_t[]){count, rows, columns}, order);
 }
 
+anyla_array anyla_transposed(anyla_array view)
+{
+    if (view.rank < 2 || view.rank > ANYLA_MAX_RANK)
+        return view;
+    anyla_array result = view;
+    for (int axis = view.rank - 2, other = view.rank - 1; axis < view.rank; axis++, other--) {
+        result.shape[axis] = view.shape[other];
+        result.strides[axis] = view.strides[other];
+    }
+    return result;
+}
+
+anyla_array anyla_conjugated(anyla_array view)
+{
+    view.flags ^= ANYLA_CONJUGATE;
+    return view;
+}
+
 tuple_text tuple(const int64_t *values, int count)
 {
     tuple_text result = {"("};

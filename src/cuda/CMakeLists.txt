@@ -6,7 +6,7 @@ add_subdirectory(dense)
 target_include_directories(anyla_cuda_dense PRIVATE
   ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
 
-add_library(anyla_cuda MODULE buffers.cu driver.cu plugin.cu queue.cu)
+add_library(anyla_cuda MODULE buffers.cu driver.cu plugin.cu queue.cu ../core/library.c)
 target_link_libraries(anyla_cuda PRIVATE
   anyla_plugin_interface anyla_cuda_dense Threads::Threads ${CMAKE_DL_LIBS})
 add_dependencies(anyla_cuda anyla)

@@ -13,6 +13,8 @@ namespace anyla {
 
 /* cuSOLVER's handle for one queue, opened when first needed. */
 struct Cusolver;
+/* The same for cuBLAS, which belongs to blas.h. */
+struct Cublas;
 
 /* Where kernels run, and the limits that size them. */
 struct Gpu {
@@ -22,6 +24,7 @@ struct Gpu {
     int shared_per_block; /* bytes, with opt-in */
     int shared_per_multiprocessor;
     Cusolver *cusolver; /* starts null */
+    Cublas *cublas;     /* starts null */
 };
 
 /* Bytes of workspace that dense_run needs for this job; most jobs need none. It does not shrink
