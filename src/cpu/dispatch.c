@@ -39,10 +39,9 @@ static anyla_status choose_set(instruction_set *set)
 {
     instruction_set best = best_set();
     const char *wanted = getenv("ANYLA_ISA");
-    if (!wanted || !*wanted) {
-        *set = best;
+    *set = best;
+    if (!wanted || !*wanted)
         return ANYLA_OK;
-    }
     for (instruction_set named = SET_BASELINE; named < SET_COUNT; named++) {
         if (strcmp(wanted, set_names[named]) != 0)
             continue;

@@ -11,7 +11,7 @@ static inline double member_work(const dense_job *job)
     double depth = is_factorization(job) ? (double)smaller(job->rows, job->columns) / 3 : 0;
     double matrix = (double)job->rows * job->columns * (depth * PARTS + moves);
     double solves = (double)job->rows * (double)job->rhs_count * (job->rows * PARTS + moves);
-    return (matrix + solves) * PARTS / LANES;
+    return (matrix + solves) * (double)sizeof(scalar) / VECTOR_BYTES;
 }
 
 #endif

@@ -189,7 +189,7 @@ INLINE lane_mask only_lane(int64_t lane)
 INLINE lane_mask lanes_from(int64_t lane)
 {
 #ifdef SIMD_AVX512
-    return (lane_mask)(~0U << lane);
+    return (lane_mask)(~0U << (lane & 31));
 #else
     return (lane_mask)(lane_numbers() >= integer_splat(lane));
 #endif
