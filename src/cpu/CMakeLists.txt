@@ -12,7 +12,7 @@ function(anyla_cpu_objects name)
   add_dependencies(anyla_cpu ${name})
 endfunction()
 
-anyla_cpu_objects(anyla_cpu_common dispatch.c prefetch.c workers.c)
+anyla_cpu_objects(anyla_cpu_common dispatch.c plain.c prefetch.c workers.c)
 target_link_libraries(anyla_cpu_common PRIVATE OpenMP::OpenMP_C)
 
 set(instruction_sets baseline)
