@@ -1,5 +1,5 @@
 /* The dense kernels, as the rest of the CUDA plugin sees them. The caller has made the right CUDA
- * context current. Nothing here waits for the device or allocates on it, cuSOLVER's set-up aside.
+ * context current. Nothing here waits for the device or allocates on it, cuBLAS's set-up aside.
  */
 #ifndef ANYLA_CUDA_DENSE_H
 #define ANYLA_CUDA_DENSE_H
@@ -11,9 +11,7 @@
 
 namespace anyla {
 
-/* cuSOLVER's handle for one queue, opened when first needed. */
-struct Cusolver;
-/* The same for cuBLAS, which belongs to blas.h. */
+/* cuBLAS's handle for one queue, opened when first needed. It belongs to blas.h. */
 struct Cublas;
 
 /* Where kernels run, and the limits that size them. */
@@ -23,8 +21,10 @@ struct Gpu {
     int multiprocessors;
     int shared_per_block; /* bytes, with opt-in */
     int shared_per_multiprocessor;
-    Cusolver *cusolver; /* starts null */
-    Cublas *cublas;     /* starts null */
+    /* These start as zero, and are filled when first needed. */
+    Cublas *cublas;
+    bool knows_cluster_limit;
+    int cluster_limit; /* blocks */
 };
 
 /* Bytes of workspace that dense_run needs for this job; most jobs need none. It does not shrink
