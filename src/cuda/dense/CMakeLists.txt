@@ -1,7 +1,7 @@
 # The dense kernels. Each family is compiled once for each element type, so that builds run in
 # parallel and a program loads only the kernels that it uses.
 set(families small_lu small_cholesky small_solve narrow_solve resident_lu resident_cholesky
-             resident_solve strip tall_panel summary)
+             resident_solve strip cluster_panel tall_panel summary)
 set(scalar_f32 float)
 set(scalar_f64 double)
 set(scalar_c64 "Complex<float>")

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels.cuh"
-#include "triangular.cuh"
+#include "large_product.cuh"
 #include "tuning.cuh"
 
 namespace anyla {
@@ -35,18 +35,33 @@ template <class T> Task<T> part_of(const Task<T> &task, int first, int columns)
 
 template <class T> Swaps swaps_of(const Task<T> &task, int first, int last)
 {
-    return {task.pivoting ? task.pivots : Batch<int>{}, task.first_row, first, last, false, false};
+    return {task.pivoting ? task.pivots : Batch<int>{}, task.first_row, first, last, false, 0};
 }
 
 // Applies the task's first `size` columns, which are factored, to the rest. From then on the whole
 // task is in its factors, so an out-of-place call never makes a pass only to copy.
 template <class T> void update_right(Launcher &launch, Task<T> &task, int size)
 {
-    const Batch<T> source = is_in_place(task.a, task.factors) ? Batch<T>{} : task.a.from(0, size);
-    const Target<T> right = {task.count, task.rows, task.columns - size, task.factors.from(0, size)};
-    if (right.columns > 0)
-        run(launch, Sweep<T>{right, task.factors, size, true, source, swaps_of(task, 0, size)});
+    Batch<T> source = is_in_place(task.a, task.factors) ? Batch<T>{} : task.a.from(0, size);
+    Swaps swaps = swaps_of(task, 0, size);
     task.a = task.factors;
+    const Target<T> right = {task.count, task.rows, task.columns - size, task.factors.from(0, size)};
+    if (right.columns == 0)
+        return;
+    const bool is_wide = size > block_size<T>;
+    if (is_wide) {
+        run(launch, Rearrangement<T>{right, source ? Fill::copy : Fill::keep, source, {}, swaps});
+        source = {};
+        swaps = {};
+    }
+    // A sweep has a block for each strip. A product spreads further, and may go to cuBLAS.
+    const bool few_strips = right.count * divide_up<int64_t>(right.columns, 32) * 2 < launch.gpu.multiprocessors * tune("SPLIT_FILL", 2);
+    const int reach = is_wide || (few_strips && task.rows > tune("SPLIT_ROWS", 512)) ? size : task.rows;
+    run(launch, Sweep<T>{right, task.factors, size, reach, true, source, swaps});
+    if (reach < task.rows) {
+        const Target<T> below = {task.count, task.rows - size, right.columns, right.x.from(size, 0)};
+        subtract(launch, Product<T>{below, task.factors.from(size, 0), right.x, size, false});
+    }
 }
 
 template <class T> void swap_left(Launcher &launch, const Task<T> &task, int columns, Swaps swaps)
@@ -66,9 +81,13 @@ template <class T> void copy_to_factors(Launcher &launch, const Task<T> &task, F
 // Halves a panel until it fits on chip.
 template <class T> void panel_lu(Launcher &launch, Task<T> panel)
 {
-    if (resident_lu_holds(launch.gpu, panel) &&
-        (panel.columns <= 16 || tile_bytes<T>(panel.rows, panel.columns) <= tune("PANEL_KB", 256) * 1024))
+    const bool prefers_cluster = panel.rows > tune("CLUSTER_FROM", 800) && panel.count <= tune("CLUSTER_COUNT", 128);
+    if (prefers_cluster && cluster_panel_lu(launch, panel))
+        return;
+    if (resident_lu_holds(launch.gpu, panel))
         return resident_lu(launch, panel);
+    if (panel.columns <= panel_width && cluster_panel_lu(launch, panel))
+        return;
     if (panel.columns <= panel_width) {
         copy_to_factors(launch, panel, Fill::copy);
         return tall_panel_lu(launch, panel);
@@ -81,24 +100,36 @@ template <class T> void panel_lu(Launcher &launch, Task<T> panel)
 }
 
 // Right-looking, until what is left fits on chip. L takes all its later swaps in one pass at the end.
+// Large matrices have two levels of blocks, so that most of their work is in deep products.
 template <class T> void blocked_lu(Launcher &launch, const Task<T> &task)
 {
+    const auto block_for = [](const Task<T> &t) {
+        return t.steps() >= 8192 ? tune("WIDEST", 512) : t.steps() >= tune("WIDE_FROM", 2048) ? tune("WIDE", 256) : block_size<T>;
+    };
+    const int block = block_for(task);
     Task<T> rest = part_of(task, 0, task.columns);
     for (;;) {
+        if (block_for(rest) != block) {
+            blocked_lu(launch, rest);
+            break;
+        }
         if (rest.rows <= tune("FINISH", 128) && resident_lu_holds(launch.gpu, rest)) {
             resident_lu(launch, rest);
             break;
         }
-        const int size = std::min(block_size<T>, rest.steps());
-        panel_lu(launch, part_of(rest, 0, size));
+        const int size = std::min(block, rest.steps());
+        if (size > block_size<T>)
+            blocked_lu(launch, part_of(rest, 0, size));
+        else
+            panel_lu(launch, part_of(rest, 0, size));
         update_right(launch, rest, size);
         if (size == rest.steps())
             break;
         rest = part_of(rest, size, rest.columns - size);
     }
     Swaps later = swaps_of(task, 0, task.steps());
-    later.staircase = true;
-    swap_left(launch, task, rest.first_row, later);
+    later.stair = block;
+    swap_left(launch, task, rest.first_row - task.first_row, later);
 }
 
 // Where a recursion cuts n: near the middle, on the edge of a block.
@@ -114,12 +145,13 @@ void solve_lower(Launcher &launch, const Target<T> &target, Batch<T> lower, bool
 {
     const int n = target.rows;
     const int64_t strips = target.count * divide_up<int64_t>(target.columns, 32);
-    if (n <= tune("SWEEP_ROWS", 256) || strips >= launch.gpu.multiprocessors / tune("SWEEP_SHARE", 2))
-        return run(launch, Sweep<T>{target, lower, n, unit_diagonal, {}, {}});
+    const bool fills_gpu = strips >= launch.gpu.multiprocessors / 2;
+    if (n <= tune("SWEEP_ROWS", 256) || (fills_gpu && (n < tune("WIDE_FROM", 2048) / 2 || target.columns < 256)))
+        return run(launch, Sweep<T>{target, lower, n, n, unit_diagonal, {}, {}});
     const int half = middle_of<T>(n);
     const Target<T> bottom = {target.count, n - half, target.columns, target.x.from(half, 0)};
     solve_lower(launch, {target.count, half, target.columns, target.x}, lower, unit_diagonal);
-    run(launch, Product<T>{bottom, lower.from(half, 0), target.x, half, false});
+    subtract(launch, Product<T>{bottom, lower.from(half, 0), target.x, half, false});
     solve_lower(launch, bottom, lower.from(half, half), unit_diagonal);
 }
 
@@ -158,7 +190,7 @@ template <class T> void halved_cholesky(Launcher &launch, const Task<T> &task)
     solve_lower<T>(launch, {task.count, half, rest, l.with(below.view.transposed())},
                    l.with(l.view.transposed(true).transposed()), false);
     const Target<T> trailing = {task.count, rest, rest, l.from(half, half)};
-    run(launch, Product<T>{trailing, below, l.with(below.view.transposed(true)), half, true});
+    subtract(launch, Product<T>{trailing, below, l.with(below.view.transposed(true)), half, true});
     halved_cholesky(launch, part_of(task, half, rest));
 }
 

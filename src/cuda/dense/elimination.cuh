@@ -113,6 +113,15 @@ template <class Team, class T, int R, int C> struct Elimination {
         return true;
     }
 
+    // Puts every row in its place.
+    template <class V> ANYLA_DEVICE void write_rows(V to, int columns) const
+    {
+#pragma unroll
+        for (int r = 0; r < R; r++)
+            write_row(rows.a[r], to.from(Tag::place(rows.tag[r]), 0),
+                      rows.tag[r] == Tag::absent ? 0 : columns);
+    }
+
   private:
     // Each thread inverts its own best entry while the reduction is in flight. Returns whether this
     // thread doubts the result: its key came too close to tell, or it won and could not invert.

@@ -12,6 +12,7 @@
 namespace anyla {
 
 constexpr unsigned all_lanes = 0xffffffffU;
+constexpr int registers_per_multiprocessor = 65536;
 
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
 constexpr bool has_double_tensor_cores = true;
@@ -153,6 +154,11 @@ ANYLA_DEVICE void tensor_multiply_add(double &c00, double &c01, double &c10, dou
 #endif
 }
 
+template <class Kernel> cudaError_t allow_large_clusters(Kernel kernel)
+{
+    return cudaFuncSetAttribute(kernel, cudaFuncAttributeNonPortableClusterSizeAllowed, 1);
+}
+
 // Queues the kernels of one job. After the first failure it queues no more, and keeps that error.
 struct Launcher {
     Gpu &gpu;
@@ -162,17 +168,33 @@ struct Launcher {
     void operator()(void (*kernel)(Parameters...), int64_t blocks, int threads, int shared_bytes,
                     const Parameters &...arguments)
     {
+        in_clusters(0, kernel, blocks, threads, shared_bytes, arguments...);
+    }
+
+    // A `cluster_size` of zero means none.
+    template <class... Parameters>
+    void in_clusters(int cluster_size, void (*kernel)(Parameters...), int64_t blocks, int threads,
+                     int shared_bytes, const Parameters &...arguments)
+    {
         constexpr int shared_without_opt_in = 48 * 1024;
+        constexpr int cluster_without_opt_in = 8;
         if (error == cudaSuccess && blocks > INT32_MAX)
             error = cudaErrorInvalidConfiguration;
         // Always the device's limit, so that threads that share a kernel cannot lower each other's.
         if (error == cudaSuccess && shared_bytes > shared_without_opt_in)
             error = cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                          gpu.shared_per_block);
+        if (error == cudaSuccess && cluster_size > cluster_without_opt_in)
+            error = allow_large_clusters(kernel);
+        cudaLaunchAttribute cluster = {};
+        cluster.id = cudaLaunchAttributeClusterDimension;
+        cluster.val.clusterDim = {static_cast<unsigned>(cluster_size), 1, 1};
+        const cudaLaunchConfig_t shape = {dim3(static_cast<unsigned>(blocks)), dim3(threads),
+                                          static_cast<size_t>(shared_bytes), gpu.stream, &cluster,
+                                          cluster_size > 0};
         void *addresses[] = {const_cast<Parameters *>(&arguments)...};
         if (error == cudaSuccess)
-            error = cudaLaunchKernel(kernel, dim3(static_cast<unsigned>(blocks)), dim3(threads),
-                                     addresses, shared_bytes, gpu.stream);
+            error = cudaLaunchKernelExC(&shape, reinterpret_cast<const void *>(kernel), addresses);
     }
 };
 

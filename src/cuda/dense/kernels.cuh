@@ -23,6 +23,9 @@ template <class T> bool resident_solve(Launcher &launch, const Task<T> &task);
 template <class T> bool resident_lu_holds(const Gpu &gpu, const Task<T> &task);
 template <class T> void resident_lu(Launcher &launch, const Task<T> &task);
 
+// LU of a panel that a cluster of blocks holds. Returns false, and queues nothing, for any other.
+template <class T> bool cluster_panel_lu(Launcher &launch, const Task<T> &task);
+
 // LU in place of at most 8 columns of any height.
 template <class T> void tall_panel_lu(Launcher &launch, const Task<T> &task);
 
@@ -44,7 +47,7 @@ struct Swaps {
     int first;
     int last;
     bool undo;
-    bool staircase; // each block of columns takes only the swaps of the blocks after it
+    int stair; // unless 0, each block of so many columns takes only the swaps of the blocks after it
 };
 
 enum class Fill { keep, copy, copy_lower, identity };
@@ -58,12 +61,13 @@ template <class T> struct Rearrangement {
     Swaps swaps;
 };
 
-// Forward substitution with the first `size` columns of a lower trapezoid as tall as X. Before it, X
-// is copied from `source` and takes the swaps of one block, each if present.
+// Forward substitution with the first `size` columns of a lower trapezoid of `reach` rows. Before it,
+// X is copied from `source` and takes the swaps of one block, each if present.
 template <class T> struct Sweep {
     Target<T> target;
     Batch<T> lower;
     int size;
+    int reach;
     bool unit_diagonal;
     Batch<T> source;
     Swaps swaps;

@@ -18,6 +18,10 @@ template <class I> ANYLA_ANYWHERE constexpr I round_up(I x, I step)
     return divide_up(x, step) * step;
 }
 
+// Columns that are eliminated between two updates: the depth of one tensor-core instruction, and as
+// many as fit in registers at four rows a lane.
+constexpr int panel_width = 8;
+
 template <class T, class Index> struct View {
     T *base;
     Index offset;

@@ -62,9 +62,9 @@ __global__ void __launch_bounds__(threads)
 template <class T> bool narrow_solve(Launcher &launch, const Task<T> &task)
 {
     const int n = task.rows;
-    const int lanes = tune("NARROW_LANES", n <= 24 ? 8 : sizeof(T) == 16 ? 16 : 32);
+    const int lanes = tune("NARROW_LANES", n <= 18 ? 8 : sizeof(T) == 16 || n <= 64 ? 16 : 32);
     if (!task.b || task.rhs_count > std::min(lanes, tune("NARROW_COLUMNS", 4)) ||
-        n < tune("NARROW_FROM", 9) || n > 4096 ||
+        n < tune("NARROW_FROM", 11) || n > 4096 ||
         (n > 128 && task.count * tune("NARROW_FILL", 2) < launch.gpu.multiprocessors))
         return false;
     SharedPlan member;

@@ -4,10 +4,6 @@
 #include "elimination.cuh"
 #include "triangular.cuh"
 
-#ifndef PANEL_SHUFFLE
-#define PANEL_SHUFFLE 1
-#endif
-
 namespace anyla {
 
 constexpr int panel_slots = 4; // rows for each lane, at most
@@ -58,14 +54,11 @@ ANYLA_DEVICE void factor_panel(const Panel<T> &panel, Team team, int thread, int
         pivot_key = thread == k ? lu.pivot_key : pivot_key;
     }
     __syncwarp();
+    lu.write_rows(panel.a, panel.columns);
 #pragma unroll
-    for (int r = 0; r < R; r++) {
-        const bool exists = lu.rows.tag[r] != Tag::absent;
-        const int place = Tag::place(lu.rows.tag[r]);
-        write_row(lu.rows.a[r], panel.a.from(place, 0), exists ? panel.columns : 0);
-        if (exists && place < panel_width)
-            panel.moves->from[place] = thread + threads * r;
-    }
+    for (int r = 0; r < R; r++)
+        if (lu.rows.tag[r] != Tag::absent && Tag::place(lu.rows.tag[r]) < panel_width)
+            panel.moves->from[Tag::place(lu.rows.tag[r])] = thread + threads * r;
     if (thread < panel.steps()) {
         panel.moves->to[thread] = Tag::place(lu.rows.tag[0]);
         panel.partners[thread] = panel.first + Tag::place(pivot_key);
@@ -78,7 +71,7 @@ template <int R, class T> ANYLA_DEVICE void factor_panel_in_warp(const Panel<T> 
     if constexpr (R > 1)
         if (panel.rows <= 32 * (R - 1))
             return factor_panel_in_warp<R - 1>(panel, scratch);
-    if constexpr (R <= PANEL_SHUFFLE)
+    if constexpr (R == 1)
         factor_panel<R>(panel, ShuffleTeam<32, 32 * R>{}, threadIdx.x % 32, 32);
     else
         factor_panel<R>(panel, BoardTeam<T, 32, 32 * R>{{scratch}}, threadIdx.x % 32, 32);

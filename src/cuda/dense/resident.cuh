@@ -47,6 +47,7 @@ ResidentPlan plan_resident(const Gpu &gpu, const Task<T> &task, int64_t sides, s
 
 // Solves for strips `first`, `first + step`, ... of one member, whose factors and swaps are in
 // shared memory. The swaps are applied as B comes in or, for a transposed solve, as X goes out.
+// For an inverse they reorder the columns as those go out, which keeps the identity triangular.
 template <class T>
 ANYLA_DEVICE void solve_strips(const Task<T> &task, const ResidentPlan &plan, Factors kind,
                                int64_t member, bool singular, int first, int step)
@@ -71,7 +72,7 @@ ANYLA_DEVICE void solve_strips(const Task<T> &task, const ResidentPlan &plan, Fa
             if (singular)
                 tile(i, j) = not_a_number<T>();
             else if (!task.b)
-                tile(i, j) = from_real<T>(row == start + j);
+                tile(i, j) = from_real<T>(i == start + j);
             else if (is_complex<T> && b.conjugated)
                 tile(i, j) = b.get(row, j);
             else
@@ -79,8 +80,10 @@ ANYLA_DEVICE void solve_strips(const Task<T> &task, const ResidentPlan &plan, Fa
         });
         await_copies();
         solve_triangles(kind, shared_tile<T>(0, n), tile, n, columns,
-                        shared_memory<Divisor<T>>(plan.divisors));
-        if (swaps_first)
+                        shared_memory<Divisor<T>>(plan.divisors), task.b ? -1 : static_cast<int>(start));
+        if (!task.b)
+            for_each_element(x, n, columns, [&](int i, int j) { x(i, origins[start + j] - start) = tile(i, j); });
+        else if (swaps_first)
             store_tile(x, tile, n, columns);
         else
             for_each_element(x, n, columns, [&](int i, int j) { x(origins[i], j) = tile(i, j); });

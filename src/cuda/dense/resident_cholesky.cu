@@ -80,7 +80,7 @@ template <class T> bool resident_cholesky(Launcher &launch, const Task<T> &task)
     const int bytes = tile_bytes<T>(task.rows, task.rows);
     if (bytes > launch.gpu.shared_per_block)
         return false;
-    const int warps = std::max(needed, resident_warps(launch.gpu, bytes, most_warps));
+    const int warps = std::max(needed, resident_warps(launch.gpu, bytes, 128, most_warps));
     launch(resident_cholesky_kernel<T>, task.count, 32 * warps, bytes, task);
     return true;
 }

@@ -24,7 +24,7 @@ template <class T> ANYLA_ANYWHERE constexpr int most_threads(Height height)
 template <class T> constexpr int registers(Height height, bool bare)
 {
     if (sizeof(T) == 16)
-        return height == Height::two_slots ? 128 : 224;
+        return height == Height::two_slots ? 168 : 224;
     return height == Height::two_slots && bare ? 96 : 128;
 }
 
@@ -158,7 +158,8 @@ template <class T> void resident_lu(Launcher &launch, const Task<T> &task)
 {
     const ResidentPlan plan = plan_lu(launch.gpu, task);
     const Height height = height_of(task.rows);
-    int warps = resident_warps(launch.gpu, plan.shared_bytes, 8);
+    int warps = resident_warps(launch.gpu, plan.shared_bytes, registers<T>(height, task.is_bare()),
+                               std::is_same_v<T, double> && task.rhs_count < 8 ? 4 : 8);
     if (height == Height::block)
         warps = std::max({tune("TALL_WARPS", 8), divide_up(task.rows, 32 * panel_slots)});
     launch(task.is_bare() ? kernel_for<T, true>(height) : kernel_for<T, false>(height),

@@ -39,7 +39,7 @@ template <class T> bool resident_solve(Launcher &launch, const Task<T> &task)
     const int blocks_per_member =
         static_cast<int>(std::min(to_fill, divide_up<int64_t>(task.rhs_count, plan.strip)));
     launch(resident_solve_kernel<T>, task.count * blocks_per_member,
-           32 * resident_warps(gpu, plan.shared_bytes, most_warps), plan.shared_bytes, task, plan,
+           32 * resident_warps(gpu, plan.shared_bytes, 128, most_warps), plan.shared_bytes, task, plan,
            blocks_per_member);
     return true;
 }

@@ -71,7 +71,7 @@ void place_right_hand_sides(SmallPlan &plan, SharedPlan &shared, const StagePlan
 // Chooses the block's size for `lanes` threads a member, and calls place(shared, planner) to lay it
 // out. Returns false if not even one warp's members fit.
 template <class T, class Place>
-bool plan_block(SmallPlan &plan, const Gpu &gpu, const Task<T> &task, int lanes, Place place)
+bool plan_block(SmallPlan &plan, const Gpu &gpu, const Task<T> &task, int lanes, int registers, Place place)
 {
     const bool interleaved = !task.a.pointers && task.a.member_stride == 1;
     const int wanted = interleaved ? interleaved_threads(lanes, sizeof(T)) : small_threads();
@@ -80,7 +80,8 @@ bool plan_block(SmallPlan &plan, const Gpu &gpu, const Task<T> &task, int lanes,
         SharedPlan shared;
         place(shared, StagePlanner(plan.members, lanes));
         plan.shared_bytes = shared.bytes;
-        if (shared.bytes <= gpu.shared_per_block / (plan.threads > 32 ? 2 : 1))
+        if (shared.bytes <= gpu.shared_per_block / (plan.threads > 32 ? 2 : 1) &&
+            plan.threads * registers <= registers_per_multiprocessor)
             return true;
     }
     return false;

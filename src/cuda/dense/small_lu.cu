@@ -58,15 +58,6 @@ ANYLA_DEVICE void place_sides(const Task<T> &task, const SmallPlan &plan, const 
     __syncwarp();
 }
 
-template <class Team, class T, int R, int C, class V>
-ANYLA_DEVICE void write_rows(const Rows<T, R, C> &rows, V to, int columns)
-{
-#pragma unroll
-    for (int r = 0; r < R; r++)
-        write_row(rows.a[r], to.from(Tags<Team>::place(rows.tag[r]), 0),
-                  rows.tag[r] == Tags<Team>::absent ? 0 : columns);
-}
-
 // The rest of the task, from factors in shared memory. `flips` is whether this lane's steps made an
 // odd number of swaps.
 template <int N, int G, class T>
@@ -121,7 +112,7 @@ __global__ void __maxnreg__(Registers)
     const Share share = share_of(task, plan.members, blockIdx.x);
     const int64_t member = share.first_member + slot;
     const bool exists = slot < share.members;
-    const bool direct = Bare && R == 1 && plan.direct;
+    const bool direct = Bare && G >= 8 && plan.direct;
 
     Elimination<Team, T, R, N> lu = {{}, task.steps(), task.pivoting};
     if constexpr (!B::by_shuffle)
@@ -165,12 +156,12 @@ __global__ void __maxnreg__(Registers)
     }
     if (task.info && exists && lane == 0)
         task.info[member](0) = lu.info;
-    if (direct) {
+    if (direct && R == 1) {
         if (exists)
-            write_rows<Team>(lu.rows, task.factors[member], task.columns);
+            lu.write_rows(task.factors[member], task.columns);
         return;
     }
-    write_rows<Team>(lu.rows, plan.factors.tile<T>(slot), task.columns);
+    lu.write_rows(plan.factors.tile<T>(slot), task.columns);
     __syncthreads();
     if (task.factors)
         store_share(plan.factors, task.factors, share);
@@ -181,23 +172,28 @@ __global__ void __maxnreg__(Registers)
     }
 }
 
+template <class T> bool is_column_major(const Task<T> &task)
+{
+    return task.factors && task.a.view.row_stride == 1 && task.factors.view.row_stride == 1;
+}
+
 template <bool Bare, class T, class B> bool launch_bucket(Launcher &launch, const Task<T> &task, B)
 {
     SmallPlan plan = {};
     plan.columns = static_cast<int>(task.rhs_count);
-    plan.direct = Bare && B::size <= B::lanes && task.factors && task.a.view.row_stride == 1 &&
-                  task.factors.view.row_stride == 1 && tune("DIRECT", 1);
+    plan.direct = Bare && B::lanes >= 8 && is_column_major(task) && tune("DIRECT", 1);
     const auto place = [&](SharedPlan &shared, const StagePlanner &planner) {
-        if (!plan.direct)
+        if (!plan.direct || B::size > B::lanes)
             place_matrices(plan, shared, planner, task);
         if (task.x)
             place_right_hand_sides(plan, shared, planner, task);
         plan.boards = shared.take(B::by_shuffle ? 0 : tile_bytes<T>(B::size, plan.members));
         plan.probes = shared.take(task.rcond ? plan.threads * task.rows * sizeof(T) : 0);
     };
-    if (!plan_block(plan, launch.gpu, task, B::lanes, place))
+    constexpr int registers = std::min(255, B::template registers<T> + (Bare ? 0 : 16));
+    if (!plan_block(plan, launch.gpu, task, B::lanes, registers, place))
         return false;
-    launch(small_lu_kernel<T, B, Bare, B::template registers<T> + (Bare ? 0 : 16)>, divide_up<int64_t>(task.count, plan.members), plan.threads,
+    launch(small_lu_kernel<T, B, Bare, registers>, divide_up<int64_t>(task.count, plan.members), plan.threads,
            plan.shared_bytes, task, plan);
     return true;
 }
@@ -215,7 +211,7 @@ template <class T> bool small_lu(Launcher &launch, const Task<T> &task)
 #ifndef ONLY
     if (!task.is_bare())
         return with_coarse_bucket<T>(n, [&](auto bucket) { return launch_bucket<false>(launch, task, bucket); });
-    return with_fine_bucket<T>(n, [&](auto bucket) { return launch_bucket<true>(launch, task, bucket); });
+    return with_fine_bucket<T>(n, is_column_major(task), [&](auto bucket) { return launch_bucket<true>(launch, task, bucket); });
 #endif
 }
 

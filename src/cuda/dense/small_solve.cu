@@ -9,7 +9,7 @@ namespace anyla {
 namespace {
 
 template <class T, int N>
-__global__ void __launch_bounds__(small_thread_limit)
+__global__ void __launch_bounds__(registers_per_multiprocessor / 256)
     small_solve_kernel(const __grid_constant__ Task<T> task, const __grid_constant__ SmallPlan plan,
                        const unsigned strips)
 {
@@ -61,7 +61,7 @@ template <class T> bool small_solve(Launcher &launch, const Task<T> &task)
     int lanes = 1;
     while (lanes < 32 && (n + plan.columns) * n * sizeof(T) > lanes * solve_bytes_per_thread())
         lanes *= 2;
-    if (!plan_block(plan, launch.gpu, task, lanes, place))
+    if (!plan_block(plan, launch.gpu, task, lanes, 255, place))
         return false;
     const int64_t strips = divide_up<int64_t>(task.rhs_count, plan.columns);
     launch(n <= 8 ? small_solve_kernel<T, 8> : small_solve_kernel<T, small_limit>,

@@ -3,6 +3,7 @@
 // its strip is still in the L2 cache. The strips of a member are neighbours in the grid, so that
 // they share their reads of L there too. Memory traffic is what limits these kernels.
 #include "kernels.cuh"
+#include "strip_update.cuh"
 #include "triangular.cuh"
 #include "tuning.cuh"
 
@@ -10,7 +11,8 @@ namespace anyla {
 namespace {
 
 constexpr int threads = 256;
-constexpr int swap_columns = 32; // that the threads hold in registers at once
+constexpr int rearranged_columns = 32; // of a strip
+constexpr int swept_columns = 64;
 
 template <class T> constexpr int piece_columns = sizeof(T) == 16 ? 2 : 4; // in units of 8
 
@@ -43,7 +45,7 @@ template <class T> struct SwapScratch {
 
 // Applies up to a block of swaps, from `first` on, as one permutation: rows outside the block only
 // ever trade with rows inside. The block's new rows go to `top`. No barrier follows the stores.
-template <class T, class V>
+template <int Columns, class T, class V>
 ANYLA_DEVICE void swap_rows(const Strip<T> &strip, int rows, const Swaps &swaps, int first, V top)
 {
     constexpr int size = block_size<T>;
@@ -62,41 +64,43 @@ ANYLA_DEVICE void swap_rows(const Strip<T> &strip, int rows, const Swaps &swaps,
     }
     __syncthreads();
 
-    constexpr int each = size * swap_columns / threads;
+    constexpr int each = size * Columns / threads;
     const bool rows_first = strip.x.rows_are_closer();
-    const auto each_element = [&](int start, auto visit) {
+    const auto each_element = [&](auto visit) {
 #pragma unroll
         for (int e = 0; e < each; e++) {
             const int item = thread + e * threads;
-            const int i = rows_first ? item % size : item / swap_columns;
-            const int j = start + (rows_first ? item / size : item % swap_columns);
+            const int i = rows_first ? item % size : item / Columns;
+            const int j = rows_first ? item / size : item % Columns;
             if (i < count && j < strip.columns)
                 visit(e, i, j, static_cast<unsigned>(scratch.to[i] - first) >= unsigned(count));
         }
     };
-#pragma unroll 1
-    for (int start = 0; start < strip.columns; start += swap_columns) {
-        T risen[each];
-        T fallen[each];
-        each_element(start, [&](int e, int i, int j, bool leaves) {
+    constexpr bool stays_on_chip = std::is_same_v<V, Tile<T>>;
+    T risen[each] = {};
+    T fallen[each] = {};
+    each_element([&](int e, int i, int j, bool leaves) {
+        if constexpr (stays_on_chip)
+            start_copy(&top(i, j), &strip.x(scratch.from[i], j));
+        else
             risen[e] = strip.x(scratch.from[i], j);
-            if (leaves)
-                fallen[e] = strip.x(first + i, j);
-        });
-        __syncthreads();
-        each_element(start, [&](int e, int i, int j, bool leaves) {
+        if (leaves)
+            fallen[e] = strip.x(first + i, j);
+    });
+    await_copies();
+    each_element([&](int e, int i, int j, bool leaves) {
+        if constexpr (!stays_on_chip)
             top(i, j) = risen[e];
-            if (leaves)
-                strip.x(scratch.to[i], j) = fallen[e];
-        });
-    }
+        if (leaves)
+            strip.x(scratch.to[i], j) = fallen[e];
+    });
 }
 
 template <class T>
 __global__ void __launch_bounds__(threads)
     rearrange_kernel(const __grid_constant__ Rearrangement<T> work)
 {
-    const Strip<T> strip = strip_of(work.target, swap_columns, blockIdx.x);
+    const Strip<T> strip = strip_of(work.target, rearranged_columns, blockIdx.x);
     const bool singular = work.info && work.info[strip.member](0) != 0;
     if (work.fill != Fill::keep || singular) {
         const Matrix<T> source = work.source[strip.member].from(0, strip.first);
@@ -116,12 +120,12 @@ __global__ void __launch_bounds__(threads)
     if (!swaps.pivots)
         return;
     constexpr int size = block_size<T>;
-    const int start = swaps.staircase ? (strip.first / size + 1) * size : swaps.first;
+    const int start = swaps.stair ? (strip.first / swaps.stair + 1) * swaps.stair : swaps.first;
     const int blocks = divide_up(swaps.last - start, size);
 #pragma unroll 1
     for (int e = 0; e < blocks; e++) {
         const int first = start + size * (swaps.undo ? blocks - 1 - e : e);
-        swap_rows(strip, work.target.rows, swaps, first, strip.x.from(first, 0));
+        swap_rows<rearranged_columns>(strip, work.target.rows, swaps, first, strip.x.from(first, 0));
     }
 }
 
@@ -129,12 +133,13 @@ __global__ void __launch_bounds__(threads)
 struct SweepPlan {
     int strip; // columns
     int lower;
+    int spare; // with `lower`, the buffers of the update
     int x;
     int divisors;
 };
 
-// N is the width of a warp's piece of the update, in units of 8 columns.
-template <class T, int N>
+// A narrow strip has up to 8 columns, and reads L straight from global memory.
+template <class T, bool Narrow>
 __global__ void __launch_bounds__(threads, 2)
     sweep_kernel(const __grid_constant__ Sweep<T> work, const SweepPlan plan)
 {
@@ -157,15 +162,20 @@ __global__ void __launch_bounds__(threads, 2)
         const int next = first + size;
         start_load<Part::lower>(diagonal, lower.from(first, first), size, size);
         if (work.swaps.pivots)
-            swap_rows(strip, rows, work.swaps, first, solved);
+            swap_rows<Narrow ? 8 : swept_columns>(strip, rows, work.swaps, first, solved);
         else
             start_load(solved, strip.x.from(first, 0), size, strip.columns);
         await_copies();
         solve_lower<T>({diagonal, work.unit_diagonal}, solved, size, strip.columns,
                        shared_memory<Divisor<T>>(plan.divisors));
         store_tile(strip.x.from(first, 0), solved, size, strip.columns);
-        subtract_product<2, N>(whole_block(), strip.x.from(next, 0), lower.from(next, first),
-                               solved, rows - next, strip.columns, size);
+        const Matrix<T> below = strip.x.from(next, 0);
+        if constexpr (Narrow)
+            subtract_product<2, 1>(whole_block(), below, lower.from(next, first), solved,
+                                   work.reach - next, strip.columns, size);
+        else
+            subtract_from_strip(below, lower.from(next, first), solved, work.reach - next,
+                                strip.columns, size, {plan.spare, plan.lower});
         __syncthreads();
     }
 }
@@ -190,7 +200,7 @@ __global__ void __launch_bounds__(threads, 2)
 
 template <class T> void run(Launcher &launch, const Rearrangement<T> &work)
 {
-    launch(rearrange_kernel<T>, strip_count(work.target, swap_columns), threads,
+    launch(rearrange_kernel<T>, strip_count(work.target, rearranged_columns), threads,
            sizeof(SwapScratch<T>), work);
 }
 
@@ -201,17 +211,19 @@ template <class T> void run(Launcher &launch, const Sweep<T> &work)
     SharedPlan shared;
     SweepPlan plan;
     shared.take(sizeof(SwapScratch<T>));
-    plan.lower = shared.take(tile_bytes<T>(side, side));
+    plan.lower = shared.take(tile_bytes<T>(chunk_rows, side));
     plan.divisors = shared.take(side * sizeof(Divisor<T>));
     // Wide strips read L less often; narrow ones give a small batch enough blocks.
-    plan.strip = tune("SWEEP_STRIP", 64);
+    plan.strip = tune("SWEEP_STRIP", swept_columns);
     while (plan.strip > 8 &&
            (strip_count(work.target, plan.strip) < gpu.multiprocessors * tune("SWEEP_FILL", 2) / 2 ||
-            shared.bytes + tile_bytes<T>(side, plan.strip) > gpu.shared_per_block))
+            shared.bytes + tile_bytes<T>(side, plan.strip) + tile_bytes<T>(chunk_rows, side) > gpu.shared_per_block))
         plan.strip /= 2;
     plan.strip = static_cast<int>(std::min<int64_t>(plan.strip, work.target.columns));
-    plan.x = shared.take(tile_bytes<T>(side, plan.strip));
-    launch(plan.strip <= 8 ? sweep_kernel<T, 1> : sweep_kernel<T, piece_columns<T>>,
+    const bool narrow = plan.strip <= 8;
+    plan.x = shared.take(tile_bytes<T>(side, narrow ? plan.strip : round_up(plan.strip, 16)));
+    plan.spare = shared.take(narrow ? 0 : tile_bytes<T>(chunk_rows, side));
+    launch(narrow ? sweep_kernel<T, true> : sweep_kernel<T, false>,
            strip_count(work.target, plan.strip), threads, shared.bytes, work, plan);
 }
 

@@ -84,14 +84,18 @@ template <class T, int Height> struct Board {
         load_packets<C>(row, &at(0)); // the compiler drops the loads that are not used
     }
 
-  protected:
-    template <int R, class Meet>
-    ANYLA_DEVICE T exchange(const T (&a)[R][1], const bool (&chosen)[R], Meet meet) const
+    // Puts the chosen row's one entry at the start of the board.
+    template <int R> ANYLA_DEVICE void post(const T (&a)[R][1], const bool (&chosen)[R]) const
     {
 #pragma unroll
         for (int r = 0; r < R; r++)
             if (chosen[r])
                 at(0) = a[r][0];
+    }
+    template <int R, class Meet>
+    ANYLA_DEVICE T exchange(const T (&a)[R][1], const bool (&chosen)[R], Meet meet) const
+    {
+        post(a, chosen);
         meet();
         const T value = at(0);
         meet();

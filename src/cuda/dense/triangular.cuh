@@ -5,10 +5,6 @@
 
 namespace anyla {
 
-// Columns that are eliminated between two updates: the depth of one tensor-core instruction, and as
-// many as fit in registers at four rows a lane.
-constexpr int panel_width = 8;
-
 // One thread solves the first `size` rows for one column. Null divisors mean a unit diagonal.
 template <class T>
 ANYLA_DEVICE void solve_diagonal_block(Tile<T> lower, const Divisor<T> *divisors, int size,
@@ -25,10 +21,11 @@ ANYLA_DEVICE void solve_diagonal_block(Tile<T> lower, const Divisor<T> *divisors
     }
 }
 
-// X = inv(L) X, for n x columns. `divisors` is room for n. Ends with a barrier.
+// X = inv(L) X, for n x columns. `divisors` is room for n. An X that is zero above its diagonal
+// can say so, and takes less work. Ends with a barrier.
 template <class T>
-ANYLA_DEVICE void solve_lower(Triangle<Tile<T>> triangle, Tile<T> x, int n, int columns,
-                              Divisor<T> *divisors)
+ANYLA_DEVICE void solve_lower(Triangle<Tile<T>> triangle, Tile<T> x, int n, int all_columns,
+                              Divisor<T> *divisors, Part shape = Part::whole)
 {
     const Tile<T> lower = triangle.lower;
     const Crew crew = whole_block();
@@ -40,6 +37,7 @@ ANYLA_DEVICE void solve_lower(Triangle<Tile<T>> triangle, Tile<T> x, int n, int 
 #pragma unroll 1
     for (int first = 0; first < n; first += panel_width) {
         const int size = min(panel_width, n - first);
+        const int columns = shape == Part::lower ? min(all_columns, first + size) : all_columns;
         for (int j = threadIdx.x; j < columns; j += blockDim.x) {
             T part[panel_width];
 #pragma unroll
@@ -66,15 +64,21 @@ ANYLA_DEVICE void solve_lower(Triangle<Tile<T>> triangle, Tile<T> x, int n, int 
     }
 }
 
-// Both passes of a solve from factors, row swaps aside. Ends with a barrier.
+// Both passes of a solve from factors, row swaps aside. X may say that it is the identity's columns
+// from `identity_from` on, which is then a multiple of 8. Ends with a barrier.
 template <class T>
 ANYLA_DEVICE void solve_triangles(Factors kind, Tile<T> factors, Tile<T> x, int n, int columns,
-                                  Divisor<T> *divisors)
+                                  Divisor<T> *divisors, int identity_from = -1)
 {
 #pragma unroll 1
-    for (int pass = 0; pass < 2; pass++)
-        solve_lower(triangle_of(kind, factors, n, pass), pass ? x.upside_down(n) : x, n, columns,
-                    divisors);
+    for (int pass = 0; pass < 2; pass++) {
+        const bool has_zeros = pass == 0 && identity_from >= 0;
+        const int skipped = has_zeros ? identity_from : 0;
+        Triangle<Tile<T>> triangle = triangle_of(kind, factors, n, pass);
+        triangle.lower = triangle.lower.from(skipped, skipped);
+        solve_lower(triangle, pass ? x.upside_down(n) : x.from(skipped, 0), n - skipped, columns,
+                    divisors, has_zeros ? Part::lower : Part::whole);
+    }
 }
 
 // Follows a row through the swaps of rows first + s and partners[s], for s from 0 to count - 1, and
