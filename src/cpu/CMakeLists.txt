@@ -1,4 +1,4 @@
-# The CPU back end. The files in dense/ are compiled once for each element type and instruction set.
+# The CPU back end. dense/ and blas/ are compiled once for each element type and instruction set.
 find_package(OpenMP REQUIRED COMPONENTS C)
 
 add_library(anyla_cpu INTERFACE)
@@ -12,7 +12,7 @@ function(anyla_cpu_objects name)
   add_dependencies(anyla_cpu ${name})
 endfunction()
 
-anyla_cpu_objects(anyla_cpu_common dispatch.c plain.c prefetch.c workers.c)
+anyla_cpu_objects(anyla_cpu_common dispatch.c prefetch.c product_forms.c system_blas.c workers.c)
 target_link_libraries(anyla_cpu_common PRIVATE OpenMP::OpenMP_C)
 
 set(instruction_sets baseline)
@@ -33,18 +33,27 @@ set(dense_sources
     transfer.c)
 list(TRANSFORM dense_sources PREPEND dense/)
 
+set(blas_sources
+    map.c product.c product_depth.c product_members.c product_rows.c reduce.c tile.c view.c)
+list(TRANSFORM blas_sources PREPEND blas/)
+
+function(anyla_cpu_variant folder type set)
+  set(variant anyla_cpu_${folder}_${type}_${set})
+  string(TOUPPER ${type} upper_type)
+  anyla_cpu_objects(${variant} ${${folder}_sources})
+  target_compile_definitions(${variant} PRIVATE VARIANT_${upper_type} VARIANT_NAME=${type}_${set}
+                                                VECTOR_BYTES=${${set}_bytes})
+  # The kernels say where a multiply and an add are fused, so that every path rounds alike. They
+  # are vectorised and unrolled by hand, and the compiler only slows them by doing more of either.
+  target_compile_options(${variant} PRIVATE ${${set}_options} -ffp-contract=off -fno-math-errno
+                                            -fno-tree-vectorize $<$<NOT:$<CONFIG:Debug>>:-O2>)
+  # Reading the compiler's intrinsics takes longer than compiling most of these files.
+  set_target_properties(${variant} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+endfunction()
+
 foreach(set IN LISTS instruction_sets)
   foreach(type IN ITEMS f32 f64 c64 c128)
-    set(variant anyla_cpu_${type}_${set})
-    string(TOUPPER ${type} upper_type)
-    anyla_cpu_objects(${variant} ${dense_sources})
-    target_compile_definitions(${variant} PRIVATE VARIANT_${upper_type} VARIANT_NAME=${type}_${set}
-                                                  VECTOR_BYTES=${${set}_bytes})
-    # The kernels say where a multiply and an add are fused, so that every path rounds alike. They
-    # are vectorised and unrolled by hand, and the compiler only slows them by doing more of either.
-    target_compile_options(${variant} PRIVATE ${${set}_options} -ffp-contract=off -fno-math-errno
-                                              -fno-tree-vectorize $<$<NOT:$<CONFIG:Debug>>:-O2>)
-    # Reading the compiler's intrinsics takes longer than compiling most of these files.
-    set_target_properties(${variant} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+    anyla_cpu_variant(dense ${type} ${set})
+    anyla_cpu_variant(blas ${type} ${set})
   endforeach()
 endforeach()

@@ -3,6 +3,9 @@
 #include "cpu/cpu.h"
 
 #include "core/error.h"
+#include "cpu/blas.h"
+#include "cpu/product_forms.h"
+#include "cpu/system_blas.h"
 #include "cpu/variants.h"
 
 #include <stdatomic.h>
@@ -13,14 +16,27 @@ typedef enum instruction_set { SET_BASELINE, SET_AVX2, SET_AVX512, SET_COUNT } i
 
 static const char *const set_names[SET_COUNT] = {"baseline", "avx2", "avx512"};
 
-/* In the order of anyla_type. */
-static dense_variant *const dense_variants[SET_COUNT][4] = {
-    {dense_f32_baseline, dense_f64_baseline, dense_c64_baseline, dense_c128_baseline},
 #ifdef CPU_X86_VARIANTS
-    {dense_f32_avx2, dense_f64_avx2, dense_c64_avx2, dense_c128_avx2},
-    {dense_f32_avx512, dense_f64_avx512, dense_c64_avx512, dense_c128_avx512},
+#define VARIANT_TABLE(name)                                                                        \
+    {                                                                                              \
+        {EACH_TYPE(name, baseline)}, {EACH_TYPE(name, avx2)},                                      \
+        {                                                                                          \
+            EACH_TYPE(name, avx512)                                                                \
+        }                                                                                          \
+    }
+#else
+#define VARIANT_TABLE(name)                                                                        \
+    {                                                                                              \
+        {                                                                                          \
+            EACH_TYPE(name, baseline)                                                              \
+        }                                                                                          \
+    }
 #endif
-};
+
+static dense_variant *const dense_variants[SET_COUNT][4] = VARIANT_TABLE(dense);
+static product_variant *const product_variants[SET_COUNT][4] = VARIANT_TABLE(product);
+static vector_variant *const map_variants[SET_COUNT][4] = VARIANT_TABLE(map);
+static vector_variant *const reduce_variants[SET_COUNT][4] = VARIANT_TABLE(reduce);
 
 static instruction_set best_set(void)
 {
@@ -84,4 +100,24 @@ anyla_status cpu_dense(const dense_job *job, int threads)
     instruction_set set;
     TRY(current_set(&set));
     return dense_variants[set][job->type - ANYLA_F32](job, threads);
+}
+
+anyla_status cpu_vector(const vector_job *job, int threads)
+{
+    instruction_set set;
+    TRY(current_set(&set));
+    const bool reduces = job->operation == VECTOR_DOT || job->operation == VECTOR_NORM;
+    return (reduces ? reduce_variants : map_variants)[set][job->type - ANYLA_F32](job, threads);
+}
+
+anyla_status cpu_product(const product_job *job, int threads)
+{
+    instruction_set set;
+    TRY(current_set(&set));
+    if (job->alpha.real == 0 && job->alpha.imaginary == 0)
+        return scale_result(job, threads);
+    const product_job joined = joined_product(job);
+    bool done;
+    TRY(system_blas_product(&joined, threads, &done));
+    return done ? ANYLA_OK : product_variants[set][job->type - ANYLA_F32](&joined, threads);
 }

@@ -50,8 +50,9 @@ void prefetch_members(prefetcher *ahead, int64_t first, int64_t count);
 /* Spends the credit, across as many runs as it takes. */
 void prefetch_across_runs(prefetcher *ahead);
 
-/* Into the second-level cache: the first is needed for the work in hand. */
-static inline void prefetch_line(uintptr_t address)
+/* Into the second-level cache: the first is needed for the work in hand. Unless it is inlined
+ * early, GCC may take this for a function with no effect, and drop the call. */
+static inline __attribute__((always_inline)) void prefetch_line(uintptr_t address)
 {
     __builtin_prefetch((const void *)address, 0, 2); /* NOLINT(performance-no-int-to-ptr) */
 }

@@ -1,14 +1,23 @@
-/* The entry points of dense/, which is compiled once for each element type and instruction set. */
+/* The entry points of dense/ and blas/, which are compiled once for each element type and
+ * instruction set. */
 #ifndef ANYLA_CPU_VARIANTS_H
 #define ANYLA_CPU_VARIANTS_H
 
 #include "anyla.h"
+#include "core/blas_job.h"
 #include "core/dense_job.h"
 
 typedef anyla_status dense_variant(const dense_job *job, int threads);
+typedef anyla_status product_variant(const product_job *job, int threads);
+typedef anyla_status vector_variant(const vector_job *job, int threads);
 
-dense_variant dense_f32_baseline, dense_f64_baseline, dense_c64_baseline, dense_c128_baseline;
-dense_variant dense_f32_avx2, dense_f64_avx2, dense_c64_avx2, dense_c128_avx2;
-dense_variant dense_f32_avx512, dense_f64_avx512, dense_c64_avx512, dense_c128_avx512;
+/* In the order of anyla_type. */
+#define EACH_TYPE(name, set) name##_f32_##set, name##_f64_##set, name##_c64_##set, name##_c128_##set
+#define EACH_VARIANT(name) EACH_TYPE(name, baseline), EACH_TYPE(name, avx2), EACH_TYPE(name, avx512)
+
+dense_variant EACH_VARIANT(dense);
+product_variant EACH_VARIANT(product); /* alpha is not zero */
+vector_variant EACH_VARIANT(map);      /* fill, copy and combine */
+vector_variant EACH_VARIANT(reduce);   /* dot and norm */
 
 #endif

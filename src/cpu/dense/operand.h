@@ -3,7 +3,7 @@
 #define ANYLA_CPU_DENSE_OPERAND_H
 
 #include "core/dense_job.h"
-#include "cpu/dense/variant.h"
+#include "cpu/simd/variant.h"
 
 static inline void *member_address(const dense_operand *operand, int64_t member,
                                    int64_t element_bytes)

@@ -9,8 +9,8 @@
 #include "core/error.h"
 #include "cpu/dense/division.h"
 #include "cpu/dense/transfer.h"
-#include "cpu/dense/transpose.h"
 #include "cpu/dense/tuning.h"
+#include "cpu/simd/transpose.h"
 #include "cpu/workers.h"
 
 typedef struct stream_plan {

@@ -8,7 +8,7 @@
  * turns the rest of it to zeros that no search will choose. */
 #include "cpu/dense/strips.h"
 
-#include "cpu/dense/transpose.h"
+#include "cpu/simd/transpose.h"
 
 void transpose_tiles(const vector *from, vector *to, int64_t count)
 {

@@ -3,7 +3,7 @@
  * overlaps the one before. Anything else goes element by element. */
 #include "cpu/dense/transfer.h"
 
-#include "cpu/dense/transpose.h"
+#include "cpu/simd/transpose.h"
 
 /* Progress is reported tile by tile. A burst of requests at the end of a line would stall until
  * most were served, and in a solve, where copying is most of the work, nothing would overlap. */

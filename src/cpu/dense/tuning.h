@@ -6,7 +6,7 @@
 #ifndef ANYLA_CPU_DENSE_TUNING_H
 #define ANYLA_CPU_DENSE_TUNING_H
 
-#include "cpu/dense/variant.h"
+#include "cpu/simd/variant.h"
 
 enum {
     /* The largest n with an LU kernel of its own: two rows must fit in the registers.

@@ -9,7 +9,7 @@
 #ifndef ANYLA_CPU_DENSE_VECTOR_H
 #define ANYLA_CPU_DENSE_VECTOR_H
 
-#include "cpu/dense/simd.h"
+#include "cpu/simd/simd.h"
 
 #if IS_COMPLEX
 

@@ -1,9 +1,9 @@
 /* Vectors of reals. Every operation has a portable form in the compiler's vector extensions; an
  * intrinsic stands in only where the compiler would not find the instruction by itself. */
-#ifndef ANYLA_CPU_DENSE_SIMD_H
-#define ANYLA_CPU_DENSE_SIMD_H
+#ifndef ANYLA_CPU_SIMD_SIMD_H
+#define ANYLA_CPU_SIMD_SIMD_H
 
-#include "cpu/dense/variant.h"
+#include "cpu/simd/variant.h"
 
 #include <math.h>
 #include <string.h>

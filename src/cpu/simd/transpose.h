@@ -2,10 +2,10 @@
  *
  * Shuffles limit its speed, and those that cross a 16-byte block most of all. So the exchange of
  * half vectors is left to the loads, and the last rounds stay within blocks. */
-#ifndef ANYLA_CPU_DENSE_TRANSPOSE_H
-#define ANYLA_CPU_DENSE_TRANSPOSE_H
+#ifndef ANYLA_CPU_SIMD_TRANSPOSE_H
+#define ANYLA_CPU_SIMD_TRANSPOSE_H
 
-#include "cpu/dense/simd.h"
+#include "cpu/simd/simd.h"
 
 #define BLOCK_LANES (16 / REAL_BYTES)
 #define TILE_ELEMENTS (LANES / PARTS) /* of each line, in one transposition */

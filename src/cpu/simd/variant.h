@@ -1,7 +1,7 @@
-/* What differs between the compilations of this folder: the element type, the width of a vector,
+/* What differs between the compilations of the kernels: the element type, the width of a vector,
  * and a suffix that keeps their symbols apart. */
-#ifndef ANYLA_CPU_DENSE_VARIANT_H
-#define ANYLA_CPU_DENSE_VARIANT_H
+#ifndef ANYLA_CPU_SIMD_VARIANT_H
+#define ANYLA_CPU_SIMD_VARIANT_H
 
 #include "cpu/arithmetic.h"
 
