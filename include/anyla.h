@@ -150,15 +150,17 @@ const char *anyla_type_name(int32_t type);
  *   "threads"          CPU threads; 0, the default, means OpenMP's count. Always 1 inside the
  *                      caller's parallel region and after a fork.
  *   "workspace_bytes"  cap on the context's workspace on each GPU (256 MiB). Work that needs more
- *                      runs in pieces; the cap is passed only when one member to be factored or
- *                      solved alone needs more. While it is not set, a product of host matrices may
- *                      borrow up to half of the GPU's free memory until the call returns.
- *   "pinned_bytes"     cap on the context's pinned staging buffers (64 MiB; at least 256 bytes).
+ *                      runs in pieces; the cap is passed only for what one member to be factored,
+ *                      or one kernel, needs. While it is not set, a product of host matrices may
+ *                      borrow up to a quarter of the GPU's memory until the call returns.
+ *   "pinned_bytes"     cap on its pinned staging buffer for each GPU (64 MiB; at least 256 bytes).
  *                      Contexts that do not set it share 256 MiB among them.
  *   "copy_threads"     threads that copy host arrays for a GPU; 0, the default, means "threads",
  *                      up to 16.
- *   "chunk_bytes"      the most that one of those threads copies at a time (1 MiB).
+ *   "chunk_bytes"      each of those threads' part of one copy over the bus (512 KiB).
  *   "piece_bytes"      host data in one step of upload, work and download (32 MiB).
+ *   "streaming_stores" which large copies are stored past the CPU's cache: "both" (default),
+ *                      "upload", "download" or "none".
  *   "implicit_copies"  "allow" (default), or "forbid" to refuse a call that would copy a host array
  *                      to or from a GPU. "auto" then leaves host arrays on the CPU.
  *   "pivoting"         "partial" (default), or "none" for LU without row swaps, which is stable
@@ -180,8 +182,8 @@ typedef struct anyla_context anyla_context;
 /* `device` is "cpu", "cuda" (the current GPU), "cuda:N", or "auto". Null means the variable
  * ANYLA_DEVICE, or else "auto". A named device is never swapped for another. "auto" follows device
  * arrays to their GPU, and takes host arrays to a GPU where it expects that to be faster, copies
- * and start-up included. A list such as "cuda:0,2,3" is its first GPU, except that work whose
- * arrays are all on the host is shared among them all. */
+ * and start-up included. A list such as "cuda:0,2,3" is its first GPU, except that batches and
+ * products whose arrays are all on the host are shared among them all. */
 anyla_status anyla_context_create(anyla_context **context, const char *device,
                                   const anyla_options *options);
 void anyla_context_destroy(anyla_context *context);

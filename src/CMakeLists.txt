@@ -23,10 +23,12 @@ add_subdirectory(cpu)
 add_library(anyla SHARED
   core/context.c core/error.c core/installation.c core/library.c core/options.c core/overlap.c
   core/plugin.c core/process.c core/view.c
-  memory/allocate.c memory/copy.c memory/dense_dispatch.c memory/dense_piece.c memory/site.c
-  memory/transfer.c
-  ops/cholesky.c ops/dense_batch.c ops/dense_call.c ops/dense_check.c ops/list.c
-  ops/list_admit.c ops/list_call.c ops/list_check.c ops/list_groups.c ops/lu.c)
+  memory/allocate.c memory/block.c memory/buffers.c memory/choice.c memory/copy.c
+  memory/dense_dispatch.c memory/dense_piece.c memory/pipeline.c memory/product_dispatch.c
+  memory/product_tiles.c memory/share.c memory/site.c memory/transfer.c memory/vector_dispatch.c
+  ops/axes.c ops/blas_call.c ops/cholesky.c ops/dense_batch.c ops/dense_call.c ops/dense_check.c
+  ops/list.c ops/list_admit.c ops/list_call.c ops/list_check.c ops/list_groups.c ops/lu.c
+  ops/product.c ops/vector.c)
 target_include_directories(anyla
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})

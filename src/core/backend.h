@@ -5,16 +5,17 @@
 #define ANYLA_CORE_BACKEND_H
 
 #include "anyla.h"
-#include "core/dense_job.h"
+#include "core/blas_job.h"
 
 #include <stddef.h>
 
 enum {
     BACKEND_MAX_DEVICES = 64,
     BACKEND_ALIGNMENT = 256, /* of every buffer and allocation */
-    BACKEND_EVENTS = 2,
+    BACKEND_EVENTS = 20,
     BACKEND_LANES = 8,
-    BACKEND_PUT_WORDS = 500
+    BACKEND_PUT_WORDS = 500,
+    LANE_MAIN = -1 /* the queue's own stream */
 };
 
 /* What the driver knows of an address. For ANYLA_MEMORY_HOST it knows nothing else. */
@@ -25,6 +26,21 @@ typedef struct memory_place {
     uintptr_t end;
     uint64_t serial; /* no two allocations ever share one, even at the same address */
 } memory_place;
+
+/* What a device can do at best, each in one second. */
+typedef struct backend_speed {
+    double single_flops;
+    double double_flops;
+    double link_bytes; /* from pinned memory, or to it */
+} backend_speed;
+
+/* `lines` runs of `bytes` each. With more than one, the pitches are at most INT32_MAX. */
+typedef struct backend_copy {
+    const void *from;
+    void *to;
+    size_t bytes, lines;
+    size_t from_pitch, to_pitch;
+} backend_copy;
 
 /* One context's state on one device: a stream, buffers and events. */
 typedef struct backend_queue backend_queue;
@@ -42,6 +58,8 @@ typedef struct backend {
     anyla_status (*count)(int32_t *count);
     /* Writes the text, and then fails if this build cannot use the device. */
     anyla_status (*describe)(int32_t device, char *text, size_t size);
+    /* Quick, and starts nothing on the device. Fails if this build cannot use it. */
+    anyla_status (*speed)(int32_t device, backend_speed *speed);
     /* The device of a stream. A default stream has none of its own: it leaves `device` as it is,
      * unless that is negative, and then gives this thread's current device. */
     anyla_status (*stream_device)(void *stream, int32_t *device);
@@ -61,7 +79,9 @@ typedef struct backend {
     void (*leave)(backend_queue *queue);
 
     anyla_status (*allocate)(backend_queue *queue, anyla_memory kind, size_t bytes, void **data);
+    /* Waits for the device first. */
     anyla_status (*release)(backend_queue *queue, anyla_memory kind, void *data);
+    anyla_status (*memory)(backend_queue *queue, size_t *unused, size_t *total);
 
     /* Gives a buffer of `bytes` to `limit` bytes, for work that this call queues. It is the one
      * already held if that fits; its contents are lost otherwise. */
@@ -69,19 +89,23 @@ typedef struct backend {
                             void **data);
 
     /* Queues a copy between device, managed or pinned memory. */
-    anyla_status (*copy)(backend_queue *queue, const void *from, void *to, size_t bytes);
+    anyla_status (*copy)(backend_queue *queue, const backend_copy *copy);
     /* Queues a store of up to BACKEND_PUT_WORDS words to device memory. It takes them at once, so
      * it never waits and a graph can capture it. Each of the first `indirect` words is the device
      * address of the word to store. */
     anyla_status (*put)(backend_queue *queue, const uint64_t *words, int32_t count,
                         int32_t indirect, uint64_t *to);
     anyla_status (*record)(backend_queue *queue, int32_t event);
+    /* Each is about the event's latest record. Later work follows it; the host waits for it, or
+     * only asks. */
+    anyla_status (*follow)(backend_queue *queue, int32_t event);
     anyla_status (*wait_event)(backend_queue *queue, int32_t event);
+    anyla_status (*poll_event)(backend_queue *queue, int32_t event, bool *reached);
     /* Waits for the stream. While a graph is being captured it is refused, and does no harm. */
     anyla_status (*wait)(backend_queue *queue);
 
     /* Lanes are side streams that follow the queue's stream from `fork_lanes` to `join_lanes`. In
-     * between, work goes to the lane last selected. */
+     * between, work goes to the lane last selected, at first LANE_MAIN, which can always be. */
     anyla_status (*fork_lanes)(backend_queue *queue, int32_t lanes);
     void (*select_lane)(backend_queue *queue, int32_t lane);
     anyla_status (*join_lanes)(backend_queue *queue);
@@ -89,7 +113,24 @@ typedef struct backend {
     /* Never shrinks as the job's count grows, and does not depend on its addresses. */
     size_t (*dense_workspace)(backend_queue *queue, const dense_job *job);
     anyla_status (*dense_run)(backend_queue *queue, const dense_job *job, void *workspace);
+    /* These never shrink as a size grows, and depend on no address. */
+    size_t (*product_workspace)(backend_queue *queue, const product_job *job);
+    size_t (*vector_workspace)(backend_queue *queue, const vector_job *job);
+    anyla_status (*product_run)(backend_queue *queue, const product_job *job, void *workspace);
+    anyla_status (*vector_run)(backend_queue *queue, const vector_job *job, void *workspace);
 } backend;
+
+static inline size_t backend_aligned(size_t bytes)
+{
+    return (bytes + BACKEND_ALIGNMENT - 1) / BACKEND_ALIGNMENT * BACKEND_ALIGNMENT;
+}
+
+/* Stands for memory in a job that is only being sized, where a null would mean an absent operand.
+ */
+static inline char *backend_any_address(void)
+{
+    return (char *)(uintptr_t)BACKEND_ALIGNMENT; /* NOLINT(performance-no-int-to-ptr) */
+}
 
 /* The size that `reserve` gives a buffer that holds `held` bytes. Doubling keeps replacements,
  * which wait for the device, rare. */

@@ -1,37 +1,76 @@
 #include "core/context.h"
 
 #include "core/error.h"
+#include "core/integers.h"
 #include "core/plugin.h"
 #include "core/process.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static anyla_status parse_device(const char *name, int32_t *device)
+/* What the contexts that set no cap of their own may still pin, together. */
+static _Atomic int64_t pinned_allowance = 256 * MIB;
+
+int64_t context_claim_pinned(anyla_context *context, int32_t device, int64_t wanted)
+{
+    int64_t *claim = &context->pinned_claims[device];
+    int64_t left = pinned_allowance;
+    int64_t granted = 0;
+    do {
+        /* The first few contexts get all that is of use, and hundreds more get enough to work. */
+        int64_t available = left + *claim;
+        int64_t share = most(available / (available > 64 * MIB ? 4 : 64), BACKEND_ALIGNMENT);
+        granted = least(wanted, most(share, *claim));
+    } while (!atomic_compare_exchange_weak(&pinned_allowance, &left, left + *claim - granted));
+    return *claim = granted;
+}
+
+typedef struct device_list {
+    int32_t count;
+    int32_t devices[BACKEND_MAX_DEVICES];
+} device_list;
+
+static bool parse_gpus(const char *text, device_list *list)
+{
+    for (list->count = 0; list->count < BACKEND_MAX_DEVICES; text++) {
+        size_t digits = strspn(text, "0123456789");
+        if (digits == 0 || digits > 9)
+            return false;
+        list->devices[list->count++] = (int32_t)strtol(text, NULL, 10);
+        text += digits;
+        if (*text != ',')
+            return !*text;
+    }
+    return false;
+}
+
+static anyla_status parse_device(const char *name, device_list *list)
 {
     const char *origin = "";
+    *list = (device_list){1, {DEVICE_AUTO}};
     if (!name) {
         name = getenv("ANYLA_DEVICE");
         name = name && *name ? name : "auto";
         origin = " in ANYLA_DEVICE";
     }
     if (strcmp(name, "auto") == 0 || strcmp(name, "cpu") == 0) {
-        *device = *name == 'a' ? DEVICE_AUTO : DEVICE_CPU;
+        list->devices[0] = *name == 'a' ? DEVICE_AUTO : DEVICE_CPU;
         return ANYLA_OK;
     }
     if (strcmp(name, "cuda") == 0) {
         TRY(plugin_find_device(0));
-        return plugin_table()->stream_device(NULL, device);
+        return plugin_table()->stream_device(NULL, &list->devices[0]);
     }
-    size_t digits = strncmp(name, "cuda:", 5) == 0 ? strspn(name + 5, "0123456789") : 0;
-    if (digits == 0 || digits > 9 || name[5 + digits])
-        return fail(ANYLA_ERROR_ARGUMENT,
-                    "unknown device \"%.100s\"%s; use \"auto\", \"cpu\", \"cuda\" or \"cuda:N\"",
-                    name, origin);
-    *device = (int32_t)strtol(name + 5, NULL, 10);
-    return ANYLA_OK;
+    if (strncmp(name, "cuda:", 5) == 0 && parse_gpus(name + 5, list))
+        return ANYLA_OK;
+    return fail(
+        ANYLA_ERROR_ARGUMENT,
+        "unknown device \"%.100s\"%s; use \"auto\", \"cpu\", \"cuda\", \"cuda:N\" or a list "
+        "such as \"cuda:0,1\"",
+        name, origin);
 }
 
 static anyla_status open_queue(anyla_context *context, int32_t device)
@@ -43,25 +82,41 @@ static anyla_status open_queue(anyla_context *context, int32_t device)
     return plugin_table()->open(device, &context->queues[device]);
 }
 
-static anyla_status create(anyla_context **result, const char *name, const anyla_options *options)
+/* Leaves what it has made at `link`, even when it fails. */
+static anyla_status create_chain(anyla_context **link, const device_list *list,
+                                 const anyla_options *options)
 {
-    int32_t device = DEVICE_AUTO;
-    TRY(parse_device(name, &device));
-    if (device >= 0)
-        TRY(plugin_find_device(device));
-    anyla_context *context = malloc(sizeof *context);
-    if (!context)
-        return fail(ANYLA_ERROR_OUT_OF_MEMORY, "the host is out of memory");
-    *context = (anyla_context){.device = device,
-                               .stream_device = DEVICE_AUTO,
-                               .latest_device = device,
-                               .options = options_default()};
-    options_override(&context->options, options);
-    anyla_status status = device >= 0 ? open_queue(context, device) : ANYLA_OK;
+    for (int32_t i = 0; i < list->count; i++, link = &(*link)->partner) {
+        int32_t device = list->devices[i];
+        if (device >= 0)
+            TRY(plugin_find_device(device));
+        *link = malloc(sizeof **link);
+        if (!*link)
+            return fail(ANYLA_ERROR_OUT_OF_MEMORY, "the host is out of memory");
+        **link = (anyla_context){.device = device,
+                                 .stream_device = DEVICE_AUTO,
+                                 .latest_device = device,
+                                 .latest_partners = list->count - 1 - i,
+                                 .options = *options};
+        if (device >= 0)
+            TRY(open_queue(*link, device));
+    }
+    return ANYLA_OK;
+}
+
+static anyla_status create(anyla_context **result, const char *name, const anyla_options *overrides)
+{
+    device_list list;
+    anyla_options options;
+    TRY(parse_device(name, &list));
+    TRY(options_default(&options));
+    options_override(&options, overrides);
+    anyla_context *context = NULL;
+    anyla_status status = create_chain(&context, &list, &options);
     if (status == ANYLA_OK)
         *result = context;
     else
-        free(context);
+        anyla_context_destroy(context);
     return status;
 }
 
@@ -77,12 +132,17 @@ anyla_status anyla_context_create(anyla_context **context, const char *device,
 
 void anyla_context_destroy(anyla_context *context)
 {
-    if (!context)
-        return;
-    for (int device = 0; device < BACKEND_MAX_DEVICES; device++)
-        if (context->queues[device])
+    while (context) {
+        for (int device = 0; device < BACKEND_MAX_DEVICES; device++) {
+            if (!context->queues[device])
+                continue;
             plugin_table()->close(context->queues[device], plugin_is_forked());
-    free(context);
+            pinned_allowance += context->pinned_claims[device];
+        }
+        anyla_context *partner = context->partner;
+        free(context);
+        context = partner;
+    }
 }
 
 static pthread_key_t default_key;
@@ -188,6 +248,17 @@ static anyla_status refuse_key(const char *key, const char *kind)
                 kind, key);
 }
 
+static const char *name_gpus(anyla_context *context)
+{
+    char *text = context->device_text;
+    int used = snprintf(text, sizeof context->device_text, "cuda:%d", context->latest_device);
+    const anyla_context *partner = context->partner;
+    for (int32_t i = 0; i < context->latest_partners; i++, partner = partner->partner)
+        used += snprintf(text + used, sizeof context->device_text - (size_t)used, ",%d",
+                         partner->device);
+    return text;
+}
+
 anyla_status anyla_context_get_string(anyla_context *context, const char *key, const char **value)
 {
     error_enter(__func__);
@@ -202,8 +273,7 @@ anyla_status anyla_context_get_string(anyla_context *context, const char *key, c
     } else if (device < 0) {
         *value = device == DEVICE_CPU ? "cpu" : "auto";
     } else {
-        snprintf(context->device_text, sizeof context->device_text, "cuda:%d", device);
-        *value = context->device_text;
+        *value = name_gpus(context);
     }
     return ANYLA_OK;
 }
@@ -211,9 +281,10 @@ anyla_status anyla_context_get_string(anyla_context *context, const char *key, c
 static int64_t held(const anyla_context *context, backend_buffer buffer)
 {
     size_t bytes = 0;
-    for (int device = 0; device < BACKEND_MAX_DEVICES; device++)
-        if (context->queues[device])
-            bytes += plugin_table()->held(context->queues[device], buffer);
+    for (; context; context = context->partner)
+        for (int device = 0; device < BACKEND_MAX_DEVICES; device++)
+            if (context->queues[device])
+                bytes += plugin_table()->held(context->queues[device], buffer);
     return (int64_t)bytes;
 }
 

@@ -15,7 +15,10 @@ struct anyla_context {
     int64_t staged_bytes;  /* by the latest operation */
     anyla_options options;
     backend_queue *queues[BACKEND_MAX_DEVICES]; /* each opened when first needed */
-    char device_text[24];
+    int64_t pinned_claims[BACKEND_MAX_DEVICES]; /* on the process's allowance */
+    anyla_context *partner;                     /* for the next GPU in a list, and so on */
+    int32_t latest_partners; /* how many of those shared in the latest operation */
+    char device_text[8 + 3 * BACKEND_MAX_DEVICES];
 };
 
 /* Replaces a null context by this thread's default one. */
@@ -29,5 +32,8 @@ static inline int32_t context_gpu(const anyla_context *context)
 
 /* Opens the context's queue on a GPU if need be, and enters it. The caller leaves it. */
 anyla_status context_enter(anyla_context *context, int32_t device, backend_queue **queue);
+
+/* Of the `wanted` bytes for the pinned buffer on a GPU, what the process's allowance can spare. */
+int64_t context_claim_pinned(anyla_context *context, int32_t device, int64_t wanted);
 
 #endif

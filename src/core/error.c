@@ -20,6 +20,18 @@ void error_mute(bool muted)
     state.muted = muted;
 }
 
+anyla_status error_unmute(anyla_status status, anyla_status cleanup)
+{
+    state.muted = false;
+    return status != ANYLA_OK ? status : cleanup;
+}
+
+const char *error_reason(void)
+{
+    const char *colon = strchr(state.message, ':');
+    return colon ? colon + 2 : state.message;
+}
+
 anyla_status fail(anyla_status status, const char *format, ...)
 {
     if (state.muted)

@@ -20,6 +20,12 @@ void error_append(const char *format, ...) __attribute__((format(printf, 1, 2)))
 /* While muted, `fail` keeps the earlier message: for attempts that have a fallback. */
 void error_mute(bool muted);
 
+/* Ends a clean-up that was muted if `status` had failed, and gives the first failure of the two. */
+anyla_status error_unmute(anyla_status status, anyla_status cleanup);
+
+/* This thread's message without the function's name, for another thread to fail with. */
+const char *error_reason(void);
+
 /* A value that should have been a letter, as 'q' if it is one and otherwise as a number. */
 typedef struct letter_text {
     char text[16];

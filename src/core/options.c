@@ -1,6 +1,7 @@
 #include "core/options.h"
 
 #include "core/error.h"
+#include "core/integers.h"
 #include "core/view.h"
 
 #include <ctype.h>
@@ -9,8 +10,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-#define MIB (INT64_C(1) << 20)
 
 typedef struct option_rule {
     const char *key;
@@ -21,27 +20,30 @@ typedef struct option_rule {
 } option_rule;
 
 static const char *const pivoting_choices[] = {"partial", "none"};
+static const char *const copies_choices[] = {"allow", "forbid"};
+static const char *const streaming_choices[] = {"none", "upload", "download", "both"};
 
 static const option_rule rules[OPTION_COUNT] = {
     [OPTION_THREADS] = {"threads", 0, 0, 4096, NULL},
     [OPTION_WORKSPACE_BYTES] = {"workspace_bytes", 256 * MIB, 0, VIEW_MAX_BYTES, NULL},
     [OPTION_PINNED_BYTES] = {"pinned_bytes", 64 * MIB, 256, VIEW_MAX_BYTES, NULL},
+    [OPTION_COPY_THREADS] = {"copy_threads", 0, 0, 4096, NULL},
+    [OPTION_CHUNK_BYTES] = {"chunk_bytes", MIB / 2, 16, 1024 * MIB, NULL},
+    [OPTION_PIECE_BYTES] = {"piece_bytes", 32 * MIB, 1, VIEW_MAX_BYTES, NULL},
+    [OPTION_STREAMING_STORES] = {"streaming_stores", STREAM_BOTH, 0, STREAM_BOTH,
+                                 streaming_choices},
+    [OPTION_IMPLICIT_COPIES] = {"implicit_copies", COPIES_ALLOWED, 0, COPIES_FORBIDDEN,
+                                copies_choices},
     [OPTION_PIVOTING] = {"pivoting", PIVOTING_PARTIAL, 0, PIVOTING_NONE, pivoting_choices},
 };
 
-anyla_options options_default(void)
-{
-    anyla_options options = {0};
-    for (int i = 0; i < OPTION_COUNT; i++)
-        options.values[i] = rules[i].usual;
-    return options;
-}
-
 void options_override(anyla_options *options, const anyla_options *overrides)
 {
-    for (int i = 0; overrides && i < OPTION_COUNT; i++)
+    for (int i = 0; overrides && i < OPTION_COUNT; i++) {
         if (overrides->given[i])
             options->values[i] = overrides->values[i];
+        options->given[i] |= overrides->given[i];
+    }
 }
 
 anyla_status anyla_options_create(anyla_options **options)
@@ -117,9 +119,8 @@ anyla_status anyla_options_set_integer(anyla_options *options, const char *key, 
     return store(options, which, value);
 }
 
-anyla_status anyla_options_set_string(anyla_options *options, const char *key, const char *value)
+static anyla_status set_string(anyla_options *options, const char *key, const char *value)
 {
-    error_enter(__func__);
     option which = 0;
     TRY(find_option(options, key, &which));
     if (!value)
@@ -140,4 +141,38 @@ anyla_status anyla_options_set_string(anyla_options *options, const char *key, c
                     "\"%s\" cannot be \"%.100s\"; give an integer from %" PRId64 " to %" PRId64,
                     key, value, rule->least, rule->most);
     return store(options, which, number);
+}
+
+anyla_status anyla_options_set_string(anyla_options *options, const char *key, const char *value)
+{
+    error_enter(__func__);
+    return set_string(options, key, value);
+}
+
+static anyla_status set_pairs(anyla_options *options, const char *pairs)
+{
+    while (*pairs) {
+        char key[128];
+        size_t length = strcspn(pairs, ",");
+        snprintf(key, sizeof key, "%.*s", (int)least((int64_t)length, sizeof key - 1), pairs);
+        char *equals = strchr(key, '=');
+        if (!equals)
+            return fail(ANYLA_ERROR_ARGUMENT, "\"%s\" has no value; write key=value", key);
+        *equals = 0;
+        TRY(set_string(options, key, equals + 1));
+        pairs += length + (pairs[length] == ',');
+    }
+    return ANYLA_OK;
+}
+
+anyla_status options_default(anyla_options *options)
+{
+    *options = (anyla_options){0};
+    for (int i = 0; i < OPTION_COUNT; i++)
+        options->values[i] = rules[i].usual;
+    const char *pairs = getenv("ANYLA_OPTIONS");
+    anyla_status status = pairs ? set_pairs(options, pairs) : ANYLA_OK;
+    if (status != ANYLA_OK)
+        error_append(" (in ANYLA_OPTIONS)");
+    return status;
 }

@@ -10,18 +10,26 @@ typedef enum option {
     OPTION_THREADS,
     OPTION_WORKSPACE_BYTES,
     OPTION_PINNED_BYTES,
+    OPTION_COPY_THREADS,
+    OPTION_CHUNK_BYTES,
+    OPTION_PIECE_BYTES,
+    OPTION_STREAMING_STORES,
+    OPTION_IMPLICIT_COPIES,
     OPTION_PIVOTING,
     OPTION_COUNT
 } option;
 
 enum { PIVOTING_PARTIAL, PIVOTING_NONE };
+enum { COPIES_ALLOWED, COPIES_FORBIDDEN };
+enum { STREAM_UPLOADS = 1, STREAM_DOWNLOADS = 2, STREAM_BOTH = 3 };
 
 struct anyla_options {
     int64_t values[OPTION_COUNT]; /* for a choice, its place in the list */
     bool given[OPTION_COUNT];
 };
 
-anyla_options options_default(void);
+/* The defaults, and over them what the variable ANYLA_OPTIONS gives. */
+anyla_status options_default(anyla_options *options);
 
 /* Copies the values that were given in `overrides`, which may be null. */
 void options_override(anyla_options *options, const anyla_options *overrides);

@@ -241,6 +241,40 @@ anyla_status view_check(const anyla_array *view, const char *name, bool output, 
     return ANYLA_OK;
 }
 
+anyla_status view_check_floating(const char *name, int32_t type)
+{
+    if (type_is_floating(type))
+        return ANYLA_OK;
+    return fail(ANYLA_ERROR_ARGUMENT,
+                "'%s' has type %s, but must have a floating type: f32, f64, c64 or c128", name,
+                anyla_type_name(type));
+}
+
+anyla_status view_refuse_type(const char *name, int32_t type, int32_t wanted, const char *model,
+                              int32_t model_type)
+{
+    return fail(ANYLA_ERROR_ARGUMENT, "'%s' has type %s, but must be %s, the %stype of '%s'", name,
+                anyla_type_name(type), anyla_type_name(wanted), wanted == model_type ? "" : "real ",
+                model);
+}
+
+anyla_status view_refuse_overlap(const char *output, const char *other, bool could_be_in_place)
+{
+    return fail(ANYLA_ERROR_ARGUMENT, "the output '%s' overlaps '%s'; give it memory of its own%s",
+                output, other,
+                could_be_in_place ? ", or work in place with the same address, shape and strides"
+                                  : "");
+}
+
+double view_bytes(const anyla_array *view)
+{
+    double bytes = (double)type_size(view->type);
+    for (int axis = 0; axis < view->rank; axis++)
+        if (view->strides[axis] != 0 || view->shape[axis] == 0)
+            bytes *= (double)view->shape[axis];
+    return bytes;
+}
+
 bool views_coincide(const anyla_array *first, const anyla_array *second)
 {
     if (first->data != second->data)

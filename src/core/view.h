@@ -47,6 +47,15 @@ static inline bool ranges_meet(byte_range first, byte_range second)
 /* Refuses a view that describes no array, or that cannot be written when it is an `output`. */
 anyla_status view_check(const anyla_array *view, const char *name, bool output, byte_range *range);
 
+/* Refusals that every operation has. */
+anyla_status view_check_floating(const char *name, int32_t type);
+anyla_status view_refuse_type(const char *name, int32_t type, int32_t wanted, const char *model,
+                              int32_t model_type);
+anyla_status view_refuse_overlap(const char *output, const char *other, bool could_be_in_place);
+
+/* The bytes in a checked view's elements, counting once those that it repeats. */
+double view_bytes(const anyla_array *view);
+
 /* Whether two checked views of one type have the same elements in the same order. */
 bool views_coincide(const anyla_array *first, const anyla_array *second);
 
@@ -55,5 +64,6 @@ typedef struct tuple_text {
     char text[ANYLA_MAX_RANK * 22 + 8];
 } tuple_text;
 tuple_text tuple(const int64_t *values, int count);
+#define SHAPE(view) tuple((view)->shape, (view)->rank).text
 
 #endif

@@ -2,11 +2,13 @@
 # them, so that it loads on any machine.
 set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
 
-add_subdirectory(dense)
-target_include_directories(anyla_cuda_dense PRIVATE
-  ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+foreach(family IN ITEMS blas dense)
+  add_subdirectory(${family})
+  target_include_directories(anyla_cuda_${family} PRIVATE
+    ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+endforeach()
 
 add_library(anyla_cuda MODULE buffers.cu driver.cu plugin.cu queue.cu ../core/library.c)
 target_link_libraries(anyla_cuda PRIVATE
-  anyla_plugin_interface anyla_cuda_dense Threads::Threads ${CMAKE_DL_LIBS})
+  anyla_plugin_interface anyla_cuda_dense anyla_cuda_blas Threads::Threads ${CMAKE_DL_LIBS})
 add_dependencies(anyla_cuda anyla)

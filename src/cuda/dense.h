@@ -35,9 +35,6 @@ size_t dense_workspace(Gpu &gpu, const dense_job &job);
 /* Queues the job on the stream. `workspace` is aligned to 256 bytes. */
 cudaError_t dense_run(Gpu &gpu, const dense_job &job, void *workspace);
 
-/* Frees what dense_run keeps in `gpu`. With `context_is_alive` false, it makes no CUDA call. */
-void dense_release(Gpu &gpu, bool context_is_alive);
-
 } // namespace anyla
 
 #endif

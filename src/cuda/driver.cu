@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <dlfcn.h>
+#include <mutex>
 #include <pthread.h>
 
 namespace anyla {
@@ -134,6 +135,26 @@ anyla_status check_supported(int32_t device, const DeviceFacts &facts)
     return ANYLA_OK;
 }
 
+/* The driver knows neither the units of a multiprocessor nor the bus, so they go by generation. */
+anyla_status read_speed(int32_t device, backend_speed &speed)
+{
+    const char *doing = "reading the GPU's properties";
+    DeviceFacts facts{};
+    int kilohertz = 0;
+    int ratio = 0;
+    TRY(read_usable_device(device, facts));
+    TRY(check(driver.device_attribute(&kilohertz, CU_DEVICE_ATTRIBUTE_CLOCK_RATE, facts.handle),
+              doing));
+    TRY(check(driver.device_attribute(
+                  &ratio, CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO, facts.handle),
+              doing));
+    int units = facts.architecture <= 80 ? 64 : 128;
+    speed.single_flops = 2e3 * kilohertz * units * facts.multiprocessors;
+    speed.double_flops = speed.single_flops / std::max(ratio, 1);
+    speed.link_bytes = facts.architecture >= 90 ? 50e9 : facts.architecture >= 80 ? 24e9 : 12e9;
+    return ANYLA_OK;
+}
+
 /* After one of these, every call in the CUDA context fails. */
 bool is_kernel_fault(cudaError_t error)
 {
@@ -219,6 +240,18 @@ anyla_status describe_device(int32_t device, char *text, size_t size)
     snprintf(text, size, "%s, sm_%d, %zu.%zu GiB", facts.name, facts.architecture, tenths / 10,
              tenths % 10);
     return check_supported(device, facts);
+}
+
+anyla_status device_speed(int32_t device, backend_speed *speed)
+{
+    /* Asking for the clock rate takes a millisecond. */
+    static std::mutex lock;
+    static backend_speed known[BACKEND_MAX_DEVICES];
+    std::lock_guard<std::mutex> guard(lock);
+    if (known[device].link_bytes == 0)
+        TRY(read_speed(device, known[device]));
+    *speed = known[device];
+    return ANYLA_OK;
 }
 
 anyla_status stream_device(void *stream, int32_t *device)

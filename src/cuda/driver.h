@@ -72,6 +72,7 @@ anyla_status read_usable_device(int32_t device, DeviceFacts &facts);
 /* Entries of the table. */
 anyla_status count_devices(int32_t *count);
 anyla_status describe_device(int32_t device, char *text, size_t size);
+anyla_status device_speed(int32_t device, backend_speed *speed);
 anyla_status stream_device(void *stream, int32_t *device);
 anyla_status locate(const void *address, memory_place *place);
 

@@ -11,10 +11,19 @@ const char *device_name(const backend_queue *queue)
     return queue->facts.name;
 }
 
-anyla_status copy(backend_queue *queue, const void *from, void *to, size_t bytes)
+anyla_status copy(backend_queue *queue, const backend_copy *what)
 {
-    return check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, queue->gpu->stream),
+    cudaStream_t stream = queue->gpu->stream;
+    return check(what->lines == 1
+                     ? cudaMemcpyAsync(what->to, what->from, what->bytes, cudaMemcpyDefault, stream)
+                     : cudaMemcpy2DAsync(what->to, what->to_pitch, what->from, what->from_pitch,
+                                         what->bytes, what->lines, cudaMemcpyDefault, stream),
                  "copying memory");
+}
+
+anyla_status memory(backend_queue *, size_t *unused, size_t *total)
+{
+    return check(cudaMemGetInfo(unused, total), "asking how much memory is free");
 }
 
 /* With the other parameters, just under the 4 KiB that every GPU and driver allow a launch. */
@@ -45,6 +54,22 @@ anyla_status record(backend_queue *queue, int32_t event)
     TRY(furnish(*queue->tenancy));
     return check(cudaEventRecord(queue->tenancy->events[event], queue->gpu->stream),
                  "recording an event");
+}
+
+anyla_status follow(backend_queue *queue, int32_t event)
+{
+    return check(cudaStreamWaitEvent(queue->gpu->stream, queue->tenancy->events[event]),
+                 "ordering side streams");
+}
+
+anyla_status poll_event(backend_queue *queue, int32_t event, bool *reached)
+{
+    cudaError_t error = cudaEventQuery(queue->tenancy->events[event]);
+    *reached = error == cudaSuccess;
+    if (error != cudaErrorNotReady)
+        return check(error, "waiting for a copy");
+    cudaGetLastError(); /* so that a later launch is not blamed for it */
+    return ANYLA_OK;
 }
 
 anyla_status wait_event(backend_queue *queue, int32_t event)
@@ -88,7 +113,7 @@ anyla_status fork_lanes(backend_queue *queue, int32_t lanes)
 
 void select_lane(backend_queue *queue, int32_t lane)
 {
-    queue->gpu = &queue->tenancy->lanes[lane];
+    queue->gpu = lane == LANE_MAIN ? &queue->tenancy->main : &queue->tenancy->lanes[lane];
 }
 
 anyla_status join_lanes(backend_queue *queue)
@@ -110,11 +135,32 @@ anyla_status run_dense(backend_queue *queue, const dense_job *job, void *workspa
     return check(dense_run(*queue->gpu, *job, workspace), "launching a kernel");
 }
 
+size_t size_product(backend_queue *queue, const product_job *job)
+{
+    return product_workspace(*queue->gpu, *job);
+}
+
+anyla_status run_product(backend_queue *queue, const product_job *job, void *workspace)
+{
+    return check(product_run(*queue->gpu, *job, workspace), "launching a product");
+}
+
+size_t size_vector(backend_queue *queue, const vector_job *job)
+{
+    return vector_workspace(*queue->gpu, *job);
+}
+
+anyla_status run_vector(backend_queue *queue, const vector_job *job, void *workspace)
+{
+    return check(vector_run(*queue->gpu, *job, workspace), "launching a kernel");
+}
+
 constexpr backend make_table()
 {
     backend table{};
     table.count = count_devices;
     table.describe = describe_device;
+    table.speed = device_speed;
     table.stream_device = stream_device;
     table.locate = locate;
     table.open = open_queue;
@@ -126,17 +172,24 @@ constexpr backend make_table()
     table.leave = leave;
     table.allocate = allocate;
     table.release = release;
+    table.memory = memory;
     table.reserve = reserve;
     table.copy = copy;
     table.put = put;
     table.record = record;
+    table.follow = follow;
     table.wait_event = wait_event;
+    table.poll_event = poll_event;
     table.wait = wait_stream;
     table.fork_lanes = fork_lanes;
     table.select_lane = select_lane;
     table.join_lanes = join_lanes;
     table.dense_workspace = size_dense;
     table.dense_run = run_dense;
+    table.product_workspace = size_product;
+    table.vector_workspace = size_vector;
+    table.product_run = run_product;
+    table.vector_run = run_vector;
     return table;
 }
 

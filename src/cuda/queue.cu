@@ -57,9 +57,9 @@ void destroy_event(cudaEvent_t event)
 void release_resources(Tenancy &tenancy, bool context_is_alive)
 {
     release_buffers(tenancy, context_is_alive);
-    dense_release(tenancy.main, context_is_alive);
+    blas_release(tenancy.main, context_is_alive);
     for (Gpu &lane : tenancy.lanes)
-        dense_release(lane, context_is_alive);
+        blas_release(lane, context_is_alive);
     if (!context_is_alive)
         return;
     for (Gpu &lane : tenancy.lanes)

@@ -3,7 +3,7 @@
 #ifndef ANYLA_CUDA_QUEUE_H
 #define ANYLA_CUDA_QUEUE_H
 
-#include "cuda/dense.h"
+#include "cuda/blas.h"
 #include "cuda/driver.h"
 
 namespace anyla {

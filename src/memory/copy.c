@@ -35,18 +35,20 @@ static anyla_status copy(call_site *site, const site_operand *source, const site
         return ANYLA_OK;
     }
     if (from_kind != ANYLA_MEMORY_HOST && to_kind != ANYLA_MEMORY_HOST)
-        return site->table->copy(site->queue, from, to, bytes);
+        return site->table->copy(
+            site->queue, &(backend_copy){.from = from, .to = to, .bytes = bytes, .lines = 1});
 
     bool upload = from_kind == ANYLA_MEMORY_HOST;
-    host_block block = {.data = upload ? (char *)from : to,
+    host_block block = {.operand = {.data = upload ? (void *)from : to, .row_stride = 1},
                         .element_size = 1,
                         .members = 1,
-                        .lines = 1,
-                        .length = (int64_t)bytes,
-                        .element_stride = 1};
+                        .rows = (int64_t)bytes,
+                        .columns = 1};
     transfer link;
     TRY(transfer_open(&link, site, bytes));
-    return upload ? transfer_upload(&link, &block, to) : transfer_download(&link, from, &block);
+    TRY(upload ? transfer_upload(&link, &block, to)
+               : transfer_download(&link, from, &block, NO_EVENT));
+    return transfer_finish(&link);
 }
 
 anyla_status anyla_copy_bytes(anyla_context *context, const void *from, void *to, int64_t bytes)
@@ -65,11 +67,14 @@ anyla_status anyla_copy_bytes(anyla_context *context, const void *from, void *to
 
     call_site site;
     TRY(site_open(&site, context, NULL));
+    site.copies_on_request = true;
     /* Fetching a result must not erase the facts of the operation that made it. */
     int32_t latest_device = site.context->latest_device;
+    int32_t latest_partners = site.context->latest_partners;
     int64_t staged_bytes = site.context->staged_bytes;
     anyla_status status = site_close(&site, copy(&site, &source, &target));
     site.context->latest_device = latest_device;
+    site.context->latest_partners = latest_partners;
     site.context->staged_bytes = staged_bytes;
     return status;
 }

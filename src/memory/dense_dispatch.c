@@ -1,10 +1,16 @@
 #include "memory/dense_dispatch.h"
 
+#include "core/dense_roles.h"
 #include "core/error.h"
+#include "core/integers.h"
 #include "core/process.h"
 #include "cpu/cpu.h"
+#include "memory/buffers.h"
+#include "memory/share.h"
 
 #include <string.h>
+
+enum { BUSY_MEMBERS = 128 }; /* about one for each multiprocessor */
 
 static bool any_is_staged(const routed_job *jobs, int64_t count)
 {
@@ -32,26 +38,84 @@ static int64_t piece_size(const call_site *site, const routed_job *routed, size_
         int64_t middle = fits + (too_many - fits) / 2;
         *(dense_piece_bytes(site, routed, middle) <= cap ? &fits : &too_many) = middle;
     }
-    int64_t pieces = (count + fits - 1) / fits;
-    return (count + pieces - 1) / pieces;
+    return evened(count, fits);
 }
 
 static anyla_status run_pieces(call_site *site, const routed_job *routed, int64_t size,
                                char *workspace)
 {
     for (int64_t first = 0; first < routed->job.count; first += size) {
-        int64_t left = routed->job.count - first;
-        TRY(dense_piece_run(site, routed, first, left < size ? left : size, workspace));
+        routed_job piece = dense_piece_of(routed, first, size);
+        TRY(dense_piece_run(site, &piece, workspace));
     }
     return ANYLA_OK;
 }
 
+typedef struct staged_job {
+    const routed_job *routed;
+    int64_t size; /* of a piece */
+} staged_job;
+
+static anyla_status run_steps(pipeline *line, const void *argument)
+{
+    const staged_job *staged = argument;
+    for (int64_t first = 0; first < staged->routed->job.count; first += staged->size) {
+        routed_job piece = dense_piece_of(staged->routed, first, staged->size);
+        TRY(dense_piece_step(line, &piece));
+    }
+    return ANYLA_OK;
+}
+
+/* The members of a step when memory is no object. Large ones come in larger pieces than the copies
+ * would like, since a GPU takes as long over a few as over many. */
+static int64_t step_size(const call_site *site, const routed_job *routed)
+{
+    int64_t count = routed->job.count;
+    int64_t total = (int64_t)dense_piece_staged_bytes(routed, count);
+    int64_t steps = parts_of(total, pipeline_step_bytes(site, total));
+    return evened(count, most(parts_of(count, steps), least(BUSY_MEMBERS, count / 4)));
+}
+
+static anyla_status run_staged(call_site *site, const void *argument, int64_t first, int64_t count)
+{
+    routed_job routed = dense_piece_of(argument, first, count);
+    int64_t size = step_size(site, &routed);
+    size_t room = 0;
+    size_t slots = (size_t)pipeline_slots(parts_of(count, size));
+    TRY(site_workspace_room(site, slots * dense_piece_bytes(site, &routed, size), &room));
+    if (slots * dense_piece_bytes(site, &routed, size) > room)
+        size = least(size, piece_size(site, &routed, room / PIPELINE_SLOTS));
+
+    /* The last piece may be packed with other strides, and so take another path. */
+    pipeline_plan plan = {.block_bytes = dense_piece_staged_bytes(&routed, size)};
+    plan.slot_bytes =
+        (size_t)most((int64_t)dense_piece_bytes(site, &routed, size),
+                     (int64_t)dense_piece_bytes(site, &routed, (count - 1) % size + 1));
+    int64_t fitting = most((int64_t)(room / plan.slot_bytes), 1);
+    plan.slots = pipeline_slots(least(parts_of(count, size), fitting));
+    return pipeline_run(site, plan, run_steps, &(staged_job){&routed, size});
+}
+
+static bool is_all_staged(const routed_job *routed)
+{
+    for (dense_role role = 0; role < DENSE_ROLE_COUNT; role++)
+        if (dense_has(&routed->job, role) && routed->routes[role] != ROUTE_STAGED)
+            return false;
+    return true;
+}
+
 anyla_status dense_dispatch(call_site *site, const routed_job *routed)
 {
+    int64_t count = routed->job.count;
     if (!site->queue)
         return cpu_dense(&routed->job, process_threads(&site->options));
     if (is_direct(routed) && site->table->dense_workspace(site->queue, &routed->job) == 0)
         return site->table->dense_run(site->queue, &routed->job, NULL);
+    if (is_all_staged(routed))
+        return share_among_gpus(site, count, dense_piece_staged_bytes(routed, count), run_staged,
+                                routed);
+    if (any_is_staged(routed, 1))
+        return run_staged(site, routed, 0, count);
     int64_t size = piece_size(site, routed, site_workspace_cap(site));
     void *workspace = NULL;
     TRY(site_workspace(site, dense_piece_bytes(site, routed, size), &workspace));
@@ -83,10 +147,7 @@ static anyla_status run_on_lanes(call_site *site, const routed_job *jobs, int64_
         status = run_pieces(site, &jobs[i], piece_size(site, &jobs[i], slice),
                             (char *)workspace + slice * (size_t)lane);
     }
-    error_mute(status != ANYLA_OK);
-    anyla_status joined = site->table->join_lanes(site->queue);
-    error_mute(false);
-    return status != ANYLA_OK ? status : joined;
+    return site_join_lanes(site, status);
 }
 
 anyla_status dense_dispatch_together(call_site *site, const routed_job *jobs, int64_t count)

@@ -1,26 +1,19 @@
 /* A piece's workspace holds its pointer tables, then its staged operands, then what the kernels ask
- * for. A staged matrix is packed in the order nearest its own, so that packing reads runs. */
+ * for. */
 #include "memory/dense_piece.h"
 
 #include "core/dense_roles.h"
 #include "core/error.h"
-#include "memory/transfer.h"
-
-#include <stdlib.h>
+#include "core/integers.h"
 
 typedef struct piece_layout {
     dense_job job; /* as the device sees it */
     dense_role table_roles[DENSE_ROLE_COUNT];
     int tables;
     int indirect_tables; /* these come first */
-    size_t largest_staged;
+    size_t staged_bytes;
     size_t bytes; /* of tables and staged operands */
 } piece_layout;
-
-static size_t aligned(size_t bytes)
-{
-    return (bytes + BACKEND_ALIGNMENT - 1) / BACKEND_ALIGNMENT * BACKEND_ALIGNMENT;
-}
 
 /* An output that is written over its input shares that input's place on the device. */
 static bool is_in_place(const dense_job *job, dense_role role)
@@ -33,30 +26,15 @@ static bool is_in_place(const dense_job *job, dense_role role)
            output->row_stride == input->row_stride && output->column_stride == input->column_stride;
 }
 
-static bool packs_by_rows(const dense_job *job, dense_role role)
-{
-    const dense_operand *operand = &job->operands[role];
-    return dense_rows(job, role) > 1 && dense_columns(job, role) > 1 &&
-           llabs(operand->column_stride) < llabs(operand->row_stride);
-}
-
 static host_block host_block_of(const dense_job *job, dense_role role)
 {
-    const dense_operand *operand = &job->operands[role];
-    bool by_rows = packs_by_rows(job, role);
-    bool repeated = !operand->pointers && operand->member_stride == 0;
-    host_block block = {.data = operand->data,
-                        .pointers = operand->pointers,
+    /* Cholesky's A is marked too, so that it is packed as the factor that may replace it. */
+    return (host_block){.operand = job->operands[role],
                         .element_size = type_size(dense_type(job, role)),
-                        .members = repeated ? 1 : job->count,
-                        .member_stride = operand->member_stride,
-                        .lines = by_rows ? dense_rows(job, role) : dense_columns(job, role),
-                        .line_stride = by_rows ? operand->row_stride : operand->column_stride,
-                        .length = by_rows ? dense_columns(job, role) : dense_rows(job, role),
-                        .element_stride = by_rows ? operand->column_stride : operand->row_stride};
-    if (job->operation == DENSE_CHOLESKY && role == DENSE_FACTORS)
-        block.part = by_rows ? LINE_TO_DIAGONAL : LINE_FROM_DIAGONAL;
-    return block;
+                        .members = job->count,
+                        .rows = dense_rows(job, role),
+                        .columns = dense_columns(job, role),
+                        .triangular = job->operation == DENSE_CHOLESKY && role <= DENSE_FACTORS};
 }
 
 static void place_tables(const routed_job *piece, operand_route route, char *workspace,
@@ -75,18 +53,12 @@ static void place_staged(const dense_job *job, dense_role role, char *workspace,
                          piece_layout *layout)
 {
     host_block block = host_block_of(job, role);
-    bool by_rows = packs_by_rows(job, role);
-    int64_t elements = block.lines * block.length;
-    layout->job.operands[role] =
-        (dense_operand){.data = workspace + layout->bytes,
-                        .member_stride = block.members == job->count ? elements : 0,
-                        .row_stride = by_rows ? block.length : 1,
-                        .column_stride = by_rows ? 1 : block.length,
-                        .conjugate = job->operands[role].conjugate};
-    size_t bytes = (size_t)(block.members * elements * block.element_size);
-    layout->bytes += aligned(bytes);
-    if (bytes > layout->largest_staged)
-        layout->largest_staged = bytes;
+    dense_operand *packed = &layout->job.operands[role];
+    *packed = block_packed(&block, workspace + layout->bytes);
+    if (dense_rank(role) < 2)
+        packed->column_stride = 0;
+    layout->bytes += block_room(&block);
+    layout->staged_bytes += block_room(&block);
 }
 
 static piece_layout lay_out(const routed_job *piece, char *workspace)
@@ -95,7 +67,7 @@ static piece_layout lay_out(const routed_job *piece, char *workspace)
     place_tables(piece, ROUTE_INDIRECT_TABLE, workspace, &layout);
     layout.indirect_tables = layout.tables;
     place_tables(piece, ROUTE_TABLE, workspace, &layout);
-    layout.bytes = aligned(layout.bytes);
+    layout.bytes = backend_aligned(layout.bytes);
     for (dense_role role = 0; role < DENSE_ROLE_COUNT; role++) {
         if (piece->routes[role] != ROUTE_DIRECT && is_in_place(&piece->job, role)) {
             layout.job.operands[role] = layout.job.operands[dense_source(&piece->job, role)];
@@ -107,14 +79,22 @@ static piece_layout lay_out(const routed_job *piece, char *workspace)
     return layout;
 }
 
-size_t dense_piece_bytes(const call_site *site, const routed_job *routed, int64_t count)
+static piece_layout measure(const routed_job *routed, int64_t count)
 {
     routed_job piece = *routed;
     piece.job.count = count;
-    /* Any address will do for sizing, but a null one would mark operands as absent. */
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
-    piece_layout layout = lay_out(&piece, (char *)(uintptr_t)BACKEND_ALIGNMENT);
-    return layout.bytes + aligned(site->table->dense_workspace(site->queue, &layout.job));
+    return lay_out(&piece, backend_any_address());
+}
+
+size_t dense_piece_bytes(const call_site *site, const routed_job *routed, int64_t count)
+{
+    piece_layout layout = measure(routed, count);
+    return layout.bytes + backend_aligned(site->table->dense_workspace(site->queue, &layout.job));
+}
+
+size_t dense_piece_staged_bytes(const routed_job *routed, int64_t count)
+{
+    return measure(routed, count).staged_bytes;
 }
 
 /* The tables lie end to end, so those of a small job travel in one `put`. */
@@ -139,7 +119,7 @@ static anyla_status put_tables(call_site *site, const dense_job *job, const piec
     return used ? site->table->put(site->queue, words, used, indirect, to) : ANYLA_OK;
 }
 
-static anyla_status move_staged(transfer *link, const routed_job *piece, const dense_job *on_device,
+static anyla_status move_staged(pipeline *line, const routed_job *piece, const dense_job *on_device,
                                 bool outputs)
 {
     for (dense_role role = 0; role < DENSE_ROLE_COUNT; role++) {
@@ -147,29 +127,43 @@ static anyla_status move_staged(transfer *link, const routed_job *piece, const d
             continue;
         host_block block = host_block_of(&piece->job, role);
         void *packed = on_device->operands[role].data;
-        TRY(outputs ? transfer_download(link, packed, &block)
-                    : transfer_upload(link, &block, packed));
+        TRY(outputs ? pipeline_download(line, packed, &block)
+                    : pipeline_upload(line, &block, packed));
     }
     return ANYLA_OK;
 }
 
-anyla_status dense_piece_run(call_site *site, const routed_job *routed, int64_t first,
-                             int64_t count, char *workspace)
+static anyla_status launch(call_site *site, const routed_job *piece, const piece_layout *layout,
+                           char *workspace)
+{
+    TRY(put_tables(site, &piece->job, layout, (uint64_t *)workspace));
+    return site->table->dense_run(site->queue, &layout->job,
+                                  workspace ? workspace + layout->bytes : NULL);
+}
+
+routed_job dense_piece_of(const routed_job *routed, int64_t first, int64_t count)
 {
     routed_job piece = *routed;
-    piece.job.count = count;
+    piece.job.count = least(count, routed->job.count - first);
     for (dense_role role = 0; role < DENSE_ROLE_COUNT; role++)
         dense_skip(&piece.job, role, first);
-    piece_layout layout = lay_out(&piece, workspace);
-    TRY(put_tables(site, &piece.job, &layout, (uint64_t *)workspace));
-    char *for_kernels = workspace ? workspace + layout.bytes : NULL;
-    if (layout.largest_staged == 0)
-        return site->table->dense_run(site->queue, &layout.job, for_kernels);
+    return piece;
+}
 
-    transfer link;
-    TRY(transfer_open(&link, site, layout.largest_staged));
-    TRY(move_staged(&link, &piece, &layout.job, false));
-    TRY(site->table->dense_run(site->queue, &layout.job, for_kernels));
-    TRY(move_staged(&link, &piece, &layout.job, true));
-    return transfer_close(&link);
+anyla_status dense_piece_run(call_site *site, const routed_job *piece, char *workspace)
+{
+    piece_layout layout = lay_out(piece, workspace);
+    return launch(site, piece, &layout, workspace);
+}
+
+anyla_status dense_piece_step(pipeline *line, const routed_job *piece)
+{
+    char *slot = NULL;
+    TRY(pipeline_begin(line, &slot));
+    piece_layout layout = lay_out(piece, slot);
+    TRY(move_staged(line, piece, &layout.job, false));
+    TRY(pipeline_work(line));
+    TRY(launch(line->link.site, piece, &layout, slot));
+    TRY(pipeline_end(line));
+    return move_staged(line, piece, &layout.job, true);
 }

@@ -2,7 +2,7 @@
 #ifndef ANYLA_MEMORY_DENSE_PIECE_H
 #define ANYLA_MEMORY_DENSE_PIECE_H
 
-#include "memory/site.h"
+#include "memory/pipeline.h"
 
 /* How a GPU gets at an operand. On the CPU every operand is used as it stands. */
 typedef enum operand_route {
@@ -29,8 +29,14 @@ static inline void routed_drop(routed_job *routed, dense_role role)
 /* The workspace that `count` members of the job need: tables, staged operands and the kernels'. */
 size_t dense_piece_bytes(const call_site *site, const routed_job *routed, int64_t count);
 
-/* Runs members [first, first + count). Staged outputs are written by the time it returns. */
-anyla_status dense_piece_run(call_site *site, const routed_job *routed, int64_t first,
-                             int64_t count, char *workspace);
+/* The staged operands' part of that. */
+size_t dense_piece_staged_bytes(const routed_job *routed, int64_t count);
+
+/* Up to `count` members of the job, from `first`. */
+routed_job dense_piece_of(const routed_job *routed, int64_t first, int64_t count);
+
+/* Runs a piece that has no staged operand, and one that has. */
+anyla_status dense_piece_run(call_site *site, const routed_job *piece, char *workspace);
+anyla_status dense_piece_step(pipeline *line, const routed_job *piece);
 
 #endif

@@ -1,12 +1,15 @@
 /* Residency, and the choice that "auto" makes: an operand in device memory takes the call to its
- * GPU, one in managed memory to the current GPU, and host arrays alone stay on the CPU. */
+ * GPU, one in managed memory to the current GPU, and host arrays alone go where choice.c says. */
 #include "memory/site.h"
 
 #include "core/error.h"
 #include "core/plugin.h"
+#include "core/process.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
+
+enum { MOST_COPY_THREADS = 16 }; /* by then memory is the limit */
 
 static const char *const kind_names[] = {[ANYLA_MEMORY_HOST] = "host",
                                          [ANYLA_MEMORY_PINNED] = "pinned",
@@ -37,7 +40,8 @@ anyla_status site_open(call_site *site, anyla_context *context, const anyla_opti
     *site = (call_site){.context = context,
                         .options = context->options,
                         .device = context->device,
-                        .locating = plugin_should_locate()};
+                        .locating = plugin_should_locate(),
+                        .workspace_limit = SIZE_MAX};
     options_override(&site->options, options);
 
     /* After a reset, device arrays look like host memory. So the GPU that the call is likely to
@@ -150,6 +154,8 @@ anyla_status site_admit(call_site *site, const site_operand *operand, anyla_memo
     }
     TRY(check_claim(operand, *kind));
     site->kinds |= 1U << *kind;
+    if (memory_is_host(*kind) && !site->host_operand)
+        site->host_operand = operand->name;
     if (*kind == ANYLA_MEMORY_DEVICE)
         TRY(admit_device(site, operand, place.device));
     if (type_is_complex(operand->type) && !memory_is_host(*kind) && site->device != DEVICE_CPU &&
@@ -162,6 +168,43 @@ anyla_status site_admit(call_site *site, const site_operand *operand, anyla_memo
     return ANYLA_OK;
 }
 
+anyla_status site_admit_scalar(call_site *site, const site_operand *operand, anyla_memory *kind)
+{
+    unsigned kinds = site->kinds;
+    const char *host_operand = site->host_operand;
+    TRY(site_admit(site, operand, kind));
+    site->host_operand = host_operand;
+    if (*kind == ANYLA_MEMORY_HOST)
+        site->kinds = kinds;
+    return ANYLA_OK;
+}
+
+bool site_is_pinned(call_site *site, const void *data, size_t bytes)
+{
+    if (!(site->kinds & 1U << ANYLA_MEMORY_PINNED))
+        return false;
+    memory_place place;
+    error_mute(true);
+    bool found = locate(site, data, &place) == ANYLA_OK;
+    error_mute(false);
+    return found && place.kind == ANYLA_MEMORY_PINNED && (uintptr_t)data + bytes <= place.end;
+}
+
+static bool forbids_copies(const call_site *site)
+{
+    return site->options.values[OPTION_IMPLICIT_COPIES] == COPIES_FORBIDDEN &&
+           !site->copies_on_request;
+}
+
+/* A GPU that cannot take a call now is no reason to fail one that the CPU can run. */
+static bool enter_quietly(call_site *site, int32_t device)
+{
+    error_mute(true);
+    bool ready = enter(site, device) == ANYLA_OK && site->table->wait(site->queue) == ANYLA_OK;
+    error_mute(false);
+    return ready;
+}
+
 static anyla_status choose_device(call_site *site)
 {
     int32_t tied = context_gpu(site->context);
@@ -172,6 +215,15 @@ static anyla_status choose_device(call_site *site)
         TRY(plugin_find_device(0));
         return plugin_table()->stream_device(NULL, &site->device);
     }
+    site->device = DEVICE_CPU;
+    /* Without a cost there is no more to decide, and the usual call should be quick. */
+    if (site->cost.flops > 0 && !forbids_copies(site)) {
+        site->cost.pinned = site->kinds == 1U << ANYLA_MEMORY_PINNED;
+        site->device = choose_for_host_arrays(&site->cost, process_threads(&site->options),
+                                              site_copy_threads(site), tied);
+    }
+    if (site->device >= 0 && enter_quietly(site, site->device))
+        return ANYLA_OK;
     site->device = DEVICE_CPU;
     /* The caller's stream may still be filling a pinned array. */
     if (tied < 0 || !(site->kinds & 1U << ANYLA_MEMORY_PINNED) || plugin_is_forked())
@@ -186,8 +238,15 @@ anyla_status site_start(call_site *site)
         TRY(choose_device(site));
     if (site->device == DEVICE_CPU) {
         leave(site);
+    } else if (site->host_operand && forbids_copies(site)) {
+        return fail(
+            ANYLA_ERROR_ARGUMENT,
+            "'%s' is host memory, and the option \"implicit_copies\" forbids copying it for "
+            "cuda:%d; keep it in device memory, or allow the copies",
+            site->host_operand, site->device);
     } else {
         TRY(enter(site, site->device));
+        choice_note_start(&site->cost);
         /* Earlier work on the stream may still write what the host is about to read. This also
          * refuses, before anything is queued, a call that a graph cannot capture. */
         if (site->kinds & ~(1U << ANYLA_MEMORY_DEVICE)) {
@@ -196,68 +255,45 @@ anyla_status site_start(call_site *site)
         }
     }
     site->context->latest_device = site->device;
+    site->context->latest_partners = 0;
     site->context->staged_bytes = 0;
     return ANYLA_OK;
 }
 
 anyla_status site_close(call_site *site, anyla_status status)
 {
-    if (site->waits) {
+    if (site->waits && site->queue) {
         /* Even after a failure, nothing may go on writing the caller's arrays. */
         error_mute(status != ANYLA_OK);
-        anyla_status waited = site->table->wait(site->queue);
-        error_mute(false);
-        status = status != ANYLA_OK ? status : waited;
+        status = error_unmute(status, site->table->wait(site->queue));
     }
     leave(site);
     free(site->host_carry);
     return status;
 }
 
-/* What the cap leaves for one of the two device buffers beside `other` bytes in the other. */
-static size_t cap_beside(const call_site *site, size_t other)
+int site_copy_threads(const call_site *site)
 {
-    size_t cap = (size_t)site->options.values[OPTION_WORKSPACE_BYTES];
-    return other < cap ? cap - other : 0;
+    anyla_options options = site->options;
+    if (options.values[OPTION_COPY_THREADS])
+        options.values[OPTION_THREADS] = options.values[OPTION_COPY_THREADS];
+    int threads = process_threads(&options);
+    return options.values[OPTION_COPY_THREADS] || threads < MOST_COPY_THREADS ? threads
+                                                                              : MOST_COPY_THREADS;
 }
 
-size_t site_carry_cap(const call_site *site)
+anyla_status site_join_lanes(call_site *site, anyla_status status)
 {
-    /* On the CPU, what is carried should still be in cache for the next job. */
-    return site->queue ? cap_beside(site, 0) / 4 : (size_t)4 << 20;
+    error_mute(status != ANYLA_OK);
+    return error_unmute(status, site->table->join_lanes(site->queue));
 }
 
-size_t site_workspace_cap(const call_site *site)
+void site_pause(call_site *site)
 {
-    size_t carried = site->table->held(site->queue, BUFFER_CARRY);
-    return cap_beside(site, carried < site_carry_cap(site) ? carried : site_carry_cap(site));
+    leave(site);
 }
 
-static anyla_status reserve(call_site *site, backend_buffer buffer, size_t bytes, size_t cap,
-                            void **data)
+anyla_status site_resume(call_site *site)
 {
-    return site->table->reserve(site->queue, buffer, bytes, bytes > cap ? bytes : cap, data);
-}
-
-anyla_status site_carry(call_site *site, size_t bytes, void **data)
-{
-    if (site->queue) {
-        void *trimmed = NULL;
-        site->carrying = true;
-        TRY(reserve(site, BUFFER_CARRY, bytes, site_carry_cap(site), data));
-        return reserve(site, BUFFER_WORKSPACE, 0, site_workspace_cap(site), &trimmed);
-    }
-    free(site->host_carry);
-    *data = site->host_carry = malloc(bytes);
-    if (!*data)
-        return fail(ANYLA_ERROR_OUT_OF_MEMORY,
-                    "the host is out of memory: %zu bytes of scratch space are needed", bytes);
-    return ANYLA_OK;
-}
-
-anyla_status site_workspace(call_site *site, size_t bytes, void **data)
-{
-    if (!site->carrying)
-        TRY(reserve(site, BUFFER_CARRY, 0, site_carry_cap(site), data));
-    return reserve(site, BUFFER_WORKSPACE, bytes, site_workspace_cap(site), data);
+    return enter(site, site->device);
 }

@@ -8,6 +8,7 @@
 
 #include "core/context.h"
 #include "core/view.h"
+#include "memory/choice.h"
 
 enum { SITE_KNOWN = 4 };
 
@@ -24,7 +25,11 @@ typedef struct call_site {
     bool waits;             /* whether the call returns only when its results are there */
     memory_place known[SITE_KNOWN]; /* the allocations seen last, which operands often share */
     unsigned known_count;
-    bool carrying; /* whether this call uses the carry buffer */
+    const char *host_operand; /* the first that a GPU would have to copy */
+    bool copies_on_request;   /* whether copying is what the caller asked for */
+    call_cost cost;           /* an operation sets it, for "auto", before site_start */
+    size_t workspace_limit;   /* what the GPU has room for, as far as is known */
+    bool carrying;            /* whether this call uses the carry buffer */
     void *host_carry;
 } call_site;
 
@@ -37,11 +42,21 @@ typedef struct site_operand {
     int32_t type;     /* 0 for plain bytes */
 } site_operand;
 
+static inline site_operand site_operand_of(const char *name, const anyla_array *view,
+                                           byte_range range)
+{
+    return (site_operand){name, view->data, range, view->memory, view->type};
+}
+
 anyla_status site_open(call_site *site, anyla_context *context, const anyla_options *options);
 
 /* Finds where an operand lives, and refuses it if it cannot be used with the context and the
  * operands before it. */
 anyla_status site_admit(call_site *site, const site_operand *operand, anyla_memory *kind);
+
+/* The same for a scalar, which is never copied: in host memory it is read after site_start, and if
+ * that is not pinned it has no bearing on the device or on waiting. */
+anyla_status site_admit_scalar(call_site *site, const site_operand *operand, anyla_memory *kind);
 
 /* The addresses known to be of one kind and device with an operand that was just admitted, so that
  * aligned operands among them need no admitting. It may be empty. */
@@ -61,15 +76,17 @@ static inline bool memory_is_host(anyla_memory kind)
     return kind == ANYLA_MEMORY_HOST || kind == ANYLA_MEMORY_PINNED;
 }
 
-/* The most that site_carry should be asked for, and that site_workspace should be. */
-size_t site_carry_cap(const call_site *site);
-size_t site_workspace_cap(const call_site *site);
+/* Whether the device can copy these bytes of an operand itself. */
+bool site_is_pinned(call_site *site, const void *data, size_t bytes);
 
-/* Memory on the site's device, the CPU included, that lasts from one job of the call to the next.
- */
-anyla_status site_carry(call_site *site, size_t bytes, void **data);
+/* The threads that copy host arrays for the device. */
+int site_copy_threads(const call_site *site);
 
-/* GPU memory for one job. */
-anyla_status site_workspace(call_site *site, size_t bytes, void **data);
+/* Ends what fork_lanes began, and passes `status` on. */
+anyla_status site_join_lanes(call_site *site, anyla_status status);
+
+/* Lets other threads have the device for a while. */
+void site_pause(call_site *site);
+anyla_status site_resume(call_site *site);
 
 #endif

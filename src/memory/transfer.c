@@ -1,169 +1,220 @@
-/* Only the host ever touches the caller's array, and only its elements. So any strides work,
- * padding is left alone, and it does not matter which parts of the array are pinned. A chunk may
- * end anywhere, so a member may be larger than the buffer. */
+/* The host's own copies are the slow part: its threads move less than the bus can. So they should
+ * never stand idle. The calling thread alone talks to the device, and between chunks it picks the
+ * team's next work: a download that has arrived, or else the next chunk to upload.
+ *
+ * Only the elements of the caller's array are touched, so any strides work and padding is left
+ * alone. A chunk may end anywhere, so a member may be larger than the buffer. Long lines that the
+ * caller has pinned go straight to the device. */
 #include "memory/transfer.h"
 
 #include "core/error.h"
-
-#include <string.h>
+#include "core/integers.h"
+#include "memory/buffers.h"
 
 enum {
     LARGEST_ELEMENT = 16,
-    LARGEST_CHUNK = 2 << 20 /* enough to hide the cost of a copy call, and still in cache */
+    CHUNKS_PER_RING = 4,           /* at their full size */
+    SMALLEST_CUT = 1 << 20,        /* of a block, so that its packing overlaps its copying */
+    SMALLEST_STREAMED = 1 << 20,   /* a smaller chunk is better left in the cache */
+    SHORTEST_DIRECT_LINE = 1 << 10 /* bytes */
 };
-
-static int64_t smaller(int64_t first, int64_t second)
-{
-    return first < second ? first : second;
-}
 
 anyla_status transfer_open(transfer *link, call_site *site, size_t bytes)
 {
-    int64_t cap = site->options.values[OPTION_PINNED_BYTES];
-    int64_t half = smaller(smaller((int64_t)bytes + LARGEST_ELEMENT, LARGEST_CHUNK), cap / 2);
-    half -= half % LARGEST_ELEMENT;
-    void *pinned = NULL;
-    TRY(site->table->reserve(site->queue, BUFFER_PINNED, 2 * (size_t)half, (size_t)cap, &pinned));
-    *link = (transfer){.site = site, .pinned = pinned, .half_bytes = half};
+    link->site = site;
+    link->threads = site_copy_threads(site);
+    link->queued = link->issued = link->written = 0;
+    int64_t chunk = least(site->options.values[OPTION_CHUNK_BYTES] * link->threads, (int64_t)bytes);
+    size_t size = 0;
+    char *pinned = NULL;
+    TRY(site_pinned(site, 2 * CHUNKS_PER_RING * backend_aligned((size_t)chunk), &size, &pinned));
+    int64_t unit = size >= MIB / 16 ? BACKEND_ALIGNMENT : LARGEST_ELEMENT;
+    link->ring_bytes = (int64_t)size / 2 / unit * unit;
+    link->chunk_bytes = least(parts_of(chunk, unit), link->ring_bytes / CHUNKS_PER_RING / unit);
+    link->chunk_bytes *= unit;
+    link->up = (transfer_ring){.pinned = pinned, .lane = LANE_MAIN};
+    link->down = (transfer_ring){
+        .pinned = pinned + link->ring_bytes, .lane = LANE_MAIN, .first_event = RING_CHUNKS};
     return ANYLA_OK;
 }
 
-/* Inlined with a constant `size`, each memcpy is one move. Steps are in bytes. */
-static inline void copy_spaced(char *to, int64_t to_step, const char *from, int64_t from_step,
-                               int64_t count, size_t size)
+static bool is_direct(const transfer *link, const block_walk *walk)
 {
-    for (int64_t i = 0; i < count; i++)
-        memcpy(to + i * to_step, from + i * from_step, size);
+    int64_t line_bytes = walk->length * walk->element_size;
+    int64_t pitch = walk->lines > 1 ? walk->line_stride * walk->element_size : line_bytes;
+    if (walk->pointers || walk->part != LINE_WHOLE || walk->sheets > 1 ||
+        walk->element_stride != 1 || line_bytes < SHORTEST_DIRECT_LINE || pitch < line_bytes ||
+        (walk->lines > 1 && pitch > INT32_MAX))
+        return false;
+    return site_is_pinned(link->site, walk->data, (size_t)((walk->lines - 1) * pitch + line_bytes));
 }
 
-static void copy_elements(char *to, int64_t to_stride, const char *from, int64_t from_stride,
-                          int64_t count, int64_t size)
+/* The chunk of a walk that starts at element `first`, not yet placed. */
+static transfer_chunk cut_chunk(const transfer *link, const block_walk *walk, int64_t first)
 {
-    if (to_stride == 1 && from_stride == 1)
-        memcpy(to, from, (size_t)(count * size));
-    else if (size == 4)
-        copy_spaced(to, to_stride * 4, from, from_stride * 4, count, 4);
-    else if (size == 8)
-        copy_spaced(to, to_stride * 8, from, from_stride * 8, count, 8);
-    else
-        copy_spaced(to, to_stride * size, from, from_stride * size, count, (size_t)size);
+    if (first == 0 && is_direct(link, walk))
+        return (transfer_chunk){.last = true};
+    int64_t total = walk_elements(walk) * walk->element_size;
+    int64_t left = total - first * walk->element_size;
+    int64_t half = (int64_t)backend_aligned((size_t)most(total / 2, SMALLEST_CUT));
+    int64_t bytes = least(least(half, link->chunk_bytes), left);
+    return (transfer_chunk){.bytes = bytes, .first = first, .last = bytes == left};
 }
 
-/* Joins lines, and then members, that follow one another, so that each copy is as long as it can
- * be. */
-static host_block coalesce(host_block block)
+/* Puts the chunk after the latest one, or else at the start. False if that place is in use. */
+static bool place_chunk(const transfer *link, const transfer_ring *ring, transfer_chunk *chunk)
 {
-    if (block.part != LINE_WHOLE)
-        return block;
-    if (block.length == 1)
-        block.element_stride = block.line_stride;
-    if (block.lines > 1 && block.line_stride != block.length * block.element_stride)
-        return block;
-    block.length *= block.lines;
-    block.lines = 1;
-    if (block.length == 1)
-        block.element_stride = block.member_stride;
-    if (!block.pointers && block.member_stride == block.length * block.element_stride) {
-        block.length *= block.members;
-        block.members = 1;
+    if (ring->issued - ring->retired == RING_CHUNKS)
+        return false;
+    const transfer_chunk *latest = &ring->chunks[(ring->issued + RING_CHUNKS - 1) % RING_CHUNKS];
+    int64_t unit = link->chunk_bytes % BACKEND_ALIGNMENT ? LARGEST_ELEMENT : BACKEND_ALIGNMENT;
+    chunk->offset = parts_of(latest->offset + latest->bytes, unit) * unit;
+    if (chunk->offset + chunk->bytes > link->ring_bytes)
+        chunk->offset = 0;
+    for (int64_t i = ring->retired; i < ring->issued; i++) {
+        const transfer_chunk *other = &ring->chunks[i % RING_CHUNKS];
+        if (most(chunk->offset, other->offset) <
+            least(chunk->offset + chunk->bytes, other->offset + other->bytes))
+            return false;
     }
-    return block;
+    return true;
 }
 
-/* Copies `count` elements, from number `first` in packed order, between a block and `packed`. */
-static void copy_chunk(const host_block *block, int64_t first, int64_t count, char *packed,
-                       bool download)
+static int32_t event_of(const transfer_ring *ring, int64_t chunk)
 {
-    int64_t size = block->element_size;
-    int64_t place = first % block->length;
-    int64_t line = first / block->length % block->lines;
-    int64_t member = first / block->length / block->lines;
-    while (count > 0) {
-        int64_t run = smaller(count, block->length - place);
-        int64_t begin = block->part == LINE_FROM_DIAGONAL && line > place ? line : place;
-        int64_t end =
-            block->part == LINE_TO_DIAGONAL ? smaller(place + run, line + 1) : place + run;
-        if (begin < end) {
-            char *host = block->pointers ? block->pointers[member]
-                                         : block->data + member * block->member_stride * size;
-            host += (line * block->line_stride + begin * block->element_stride) * size;
-            char *staged = packed + (begin - place) * size;
-            if (download)
-                copy_elements(host, block->element_stride, staged, 1, end - begin, size);
-            else
-                copy_elements(staged, 1, host, block->element_stride, end - begin, size);
-        }
-        packed += run * size;
-        count -= run;
-        place = 0;
-        line = line + 1 < block->lines ? line + 1 : 0;
-        member += line == 0;
-    }
+    return ring->first_event + (int32_t)(chunk % RING_CHUNKS);
 }
 
-static char *half_at(const transfer *link, int32_t half)
+static void copy_on_host(const transfer *link, const block_walk *walk, const transfer_chunk *chunk,
+                         bool download)
 {
-    return link->pinned + half * link->half_bytes;
+    int64_t choice = link->site->options.values[OPTION_STREAMING_STORES];
+    block_copy copy = {.walk = walk,
+                       .first = chunk->first,
+                       .count = chunk->bytes / walk->element_size,
+                       .packed = (download ? link->down : link->up).pinned + chunk->offset,
+                       .download = download,
+                       .streaming = chunk->bytes >= SMALLEST_STREAMED &&
+                                    choice & (download ? STREAM_DOWNLOADS : STREAM_UPLOADS)};
+    block_copy_run(&copy, link->threads);
 }
 
-static anyla_status await_half(transfer *link, int32_t half)
+static backend_copy device_copy_of(const transfer_ring *ring, const block_walk *walk,
+                                   const transfer_chunk *chunk, char *device, bool download)
 {
-    if (!link->in_flight[half])
-        return ANYLA_OK;
-    link->in_flight[half] = false;
-    return link->site->table->wait_event(link->site->queue, half);
+    char *host = chunk->bytes ? ring->pinned + chunk->offset : walk->data;
+    device += chunk->first * walk->element_size;
+    backend_copy copy = {.from = download ? device : host,
+                         .to = download ? host : device,
+                         .bytes = (size_t)chunk->bytes,
+                         .lines = 1};
+    if (chunk->bytes)
+        return copy;
+    copy.lines = (size_t)walk->lines;
+    copy.bytes = copy.from_pitch = copy.to_pitch = (size_t)(walk->length * walk->element_size);
+    if (walk->lines > 1)
+        *(download ? &copy.to_pitch : &copy.from_pitch) =
+            (size_t)(walk->line_stride * walk->element_size);
+    return copy;
 }
 
-/* Queues a copy to or from the half whose turn it is, and gives the other its turn. */
-static anyla_status queue_copy(transfer *link, const void *from, void *to, int64_t bytes)
+static anyla_status issue(transfer *link, transfer_ring *ring, const transfer_chunk *chunk,
+                          backend_copy copy, int32_t after)
 {
     call_site *site = link->site;
-    TRY(site->table->copy(site->queue, from, to, (size_t)bytes));
-    TRY(site->table->record(site->queue, link->turn));
-    site->context->staged_bytes += bytes;
-    link->in_flight[link->turn] = true;
-    link->turn = 1 - link->turn;
+    site->table->select_lane(site->queue, ring->lane);
+    anyla_status status = after == NO_EVENT ? ANYLA_OK : site->table->follow(site->queue, after);
+    if (status == ANYLA_OK)
+        status = site->table->copy(site->queue, &copy);
+    if (status == ANYLA_OK)
+        status = site->table->record(site->queue, event_of(ring, ring->issued));
+    site->table->select_lane(site->queue, LANE_MAIN);
+    TRY(status);
+    ring->chunks[ring->issued++ % RING_CHUNKS] = *chunk;
+    site->context->staged_bytes += (int64_t)(copy.bytes * copy.lines);
+    return ANYLA_OK;
+}
+
+/* Starts as many chunks of the downloads as the ring has room for. */
+static anyla_status issue_downloads(transfer *link)
+{
+    while (link->issued < link->queued) {
+        pending_download *next = &link->downloads[link->issued % TRANSFER_DOWNLOADS];
+        transfer_chunk chunk = cut_chunk(link, &next->walk, next->issued);
+        if (!place_chunk(link, &link->down, &chunk))
+            break;
+        TRY(issue(link, &link->down, &chunk,
+                  device_copy_of(&link->down, &next->walk, &chunk, (char *)next->from, true),
+                  next->issued ? NO_EVENT : next->after));
+        next->issued += chunk.bytes / next->walk.element_size;
+        link->issued += chunk.last;
+    }
+    return ANYLA_OK;
+}
+
+static anyla_status wait_for_oldest(transfer *link, transfer_ring *ring)
+{
+    return link->site->table->wait_event(link->site->queue, event_of(ring, ring->retired++));
+}
+
+static anyla_status write_oldest(transfer *link)
+{
+    const transfer_chunk *chunk = &link->down.chunks[link->down.retired % RING_CHUNKS];
+    TRY(wait_for_oldest(link, &link->down));
+    copy_on_host(link, &link->downloads[link->written % TRANSFER_DOWNLOADS].walk, chunk, true);
+    link->written += chunk->last;
+    return issue_downloads(link);
+}
+
+static anyla_status write_arrived(transfer *link)
+{
+    while (link->written < link->queued) {
+        bool arrived = false;
+        TRY(link->site->table->poll_event(link->site->queue,
+                                          event_of(&link->down, link->down.retired), &arrived));
+        if (!arrived)
+            break;
+        TRY(write_oldest(link));
+    }
     return ANYLA_OK;
 }
 
 anyla_status transfer_upload(transfer *link, const host_block *from, void *to)
 {
-    host_block block = coalesce(*from);
-    int64_t size = block.element_size;
-    int64_t total = block.members * block.lines * block.length;
-    int64_t chunk = link->half_bytes / size;
-    for (int64_t first = 0; first < total; first += chunk) {
-        int64_t count = smaller(chunk, total - first);
-        char *half = half_at(link, link->turn);
-        TRY(await_half(link, link->turn));
-        copy_chunk(&block, first, count, half, false);
-        TRY(queue_copy(link, half, (char *)to + first * size, count * size));
+    block_walk walk = block_walk_of(from, false);
+    transfer_chunk chunk = {0};
+    while (!chunk.last) {
+        chunk = cut_chunk(link, &walk, chunk.first + chunk.bytes / walk.element_size);
+        TRY(write_arrived(link));
+        while (!place_chunk(link, &link->up, &chunk))
+            TRY(wait_for_oldest(link, &link->up));
+        copy_on_host(link, &walk, &chunk, false);
+        TRY(issue(link, &link->up, &chunk, device_copy_of(&link->up, &walk, &chunk, to, false),
+                  NO_EVENT));
     }
     return ANYLA_OK;
 }
 
-anyla_status transfer_download(transfer *link, const void *from, const host_block *to)
+anyla_status transfer_download(transfer *link, const void *from, const host_block *to,
+                               int32_t after)
 {
-    host_block block = coalesce(*to);
-    int64_t size = block.element_size;
-    int64_t total = block.members * block.lines * block.length;
-    int64_t chunk = link->half_bytes / size;
-    int32_t arriving = link->turn;
-    TRY(queue_copy(link, from, half_at(link, link->turn), smaller(chunk, total) * size));
-    for (int64_t first = 0; first < total; first += chunk) {
-        int64_t next = first + chunk;
-        if (next < total)
-            TRY(queue_copy(link, (const char *)from + next * size, half_at(link, link->turn),
-                           smaller(chunk, total - next) * size));
-        TRY(await_half(link, arriving));
-        copy_chunk(&block, first, smaller(chunk, total - first), half_at(link, arriving), true);
-        arriving = 1 - arriving;
-    }
+    TRY(transfer_await(link, link->queued + 1 - TRANSFER_DOWNLOADS));
+    link->downloads[link->queued++ % TRANSFER_DOWNLOADS] =
+        (pending_download){.walk = block_walk_of(to, true), .from = from, .after = after};
+    return issue_downloads(link);
+}
+
+anyla_status transfer_await(transfer *link, int64_t count)
+{
+    while (link->written < count)
+        TRY(write_oldest(link));
     return ANYLA_OK;
 }
 
-anyla_status transfer_close(transfer *link)
+anyla_status transfer_finish(transfer *link)
 {
-    TRY(await_half(link, 0));
-    return await_half(link, 1);
+    TRY(transfer_await(link, link->queued));
+    while (link->up.retired < link->up.issued)
+        TRY(wait_for_oldest(link, &link->up));
+    return ANYLA_OK;
 }

@@ -2,41 +2,14 @@
 
 #include "core/dense_roles.h"
 #include "core/error.h"
+#include "memory/buffers.h"
 #include "memory/dense_dispatch.h"
 
 void dense_batch_drop(dense_batch *batch, dense_role role)
 {
     routed_drop(&batch->first, role);
-    for (int axis = 0; axis < batch->rank; axis++)
-        batch->axes[axis].strides[role] = 0;
-}
-
-static void remove_axis(dense_batch *batch, int axis)
-{
-    batch->axes[axis] = batch->axes[--batch->rank];
-}
-
-static bool continues(const batch_axis *outer, const batch_axis *inner)
-{
-    for (dense_role role = 0; role < DENSE_ROLE_COUNT; role++)
-        if (outer->strides[role] != inner->length * inner->strides[role])
-            return false;
-    return true;
-}
-
-/* Joins one pair of axes that every operand steps through as one, in whichever order they come. */
-static bool join_axes(dense_batch *batch)
-{
-    for (int outer = 0; outer < batch->rank; outer++) {
-        for (int inner = 0; inner < batch->rank; inner++) {
-            if (outer == inner || !continues(&batch->axes[outer], &batch->axes[inner]))
-                continue;
-            batch->axes[inner].length *= batch->axes[outer].length;
-            remove_axis(batch, outer);
-            return true;
-        }
-    }
-    return false;
+    for (int axis = 0; axis < batch->list.rank; axis++)
+        batch->list.axes[axis].strides[role] = 0;
 }
 
 /* Turns one axis along which the factors repeat into more right-hand sides. Staged ones are left
@@ -50,9 +23,9 @@ static bool fold_axis(dense_batch *batch)
         return false;
     dense_operand *b = &job->operands[DENSE_B];
     dense_operand *x = &job->operands[DENSE_X];
-    for (int axis = 0; axis < batch->rank; axis++) {
-        const int64_t *strides = batch->axes[axis].strides;
-        int64_t length = batch->axes[axis].length;
+    for (int axis = 0; axis < batch->list.rank; axis++) {
+        const int64_t *strides = batch->list.axes[axis].strides;
+        int64_t length = batch->list.axes[axis].length;
         if (strides[DENSE_A] || strides[DENSE_PIVOTS] || strides[DENSE_INFO])
             continue;
         if (job->rhs_count == 1 || (b->column_stride == length * strides[DENSE_B] &&
@@ -64,7 +37,7 @@ static bool fold_axis(dense_batch *batch)
             continue;
         }
         job->rhs_count *= length;
-        remove_axis(batch, axis);
+        axes_take(&batch->list, axis);
         return true;
     }
     return false;
@@ -73,40 +46,27 @@ static bool fold_axis(dense_batch *batch)
 /* Makes the longest axis the members of `first`. Returns the number of jobs that the rest span. */
 static int64_t collapse(dense_batch *batch)
 {
-    while (join_axes(batch) || fold_axis(batch))
+    while (axes_join(&batch->list) || fold_axis(batch))
         continue;
-    int longest = 0;
-    for (int axis = 1; axis < batch->rank; axis++)
-        if (batch->axes[axis].length > batch->axes[longest].length)
-            longest = axis;
+    batch_axis members = axes_take_longest(&batch->list);
     dense_job *job = &batch->first.job;
-    job->count = batch->rank ? batch->axes[longest].length : 1;
+    job->count = members.length;
     for (dense_role role = 0; role < DENSE_ROLE_COUNT; role++)
         if (dense_has(job, role))
             job->operands[role].member_stride =
-                batch->rank ? batch->axes[longest].strides[role]
-                            : dense_rows(job, role) * dense_columns(job, role);
-    if (batch->rank)
-        remove_axis(batch, longest);
-    int64_t jobs = 1;
-    for (int axis = 0; axis < batch->rank; axis++)
-        jobs *= batch->axes[axis].length;
-    return jobs;
+                job->count > 1 ? members.strides[role]
+                               : dense_rows(job, role) * dense_columns(job, role);
+    return axes_places(&batch->list);
 }
 
 static routed_job job_at(const dense_batch *batch, int64_t index)
 {
     routed_job routed = batch->first;
-    for (int axis = 0; axis < batch->rank; axis++) {
-        int64_t place = index % batch->axes[axis].length;
-        index /= batch->axes[axis].length;
-        for (dense_role role = 0; role < DENSE_ROLE_COUNT; role++) {
-            dense_operand *operand = &routed.job.operands[role];
-            if (operand->data)
-                operand->data =
-                    (char *)operand->data + place * batch->axes[axis].strides[role] *
-                                                type_size(dense_type(&routed.job, role));
-        }
+    for (dense_role role = 0; role < DENSE_ROLE_COUNT && index > 0; role++) {
+        dense_operand *operand = &routed.job.operands[role];
+        if (operand->data)
+            operand->data = (char *)operand->data + axes_offset(&batch->list, index, role) *
+                                                        type_size(dense_type(&routed.job, role));
     }
     return routed;
 }
@@ -144,24 +104,22 @@ static void place_carried(dense_job *job, char *carry)
 }
 
 static anyla_status factor_then_solve(call_site *site, const routed_job *whole,
-                                      const batch_axis *shared, int shared_rank)
+                                      const axis_list *shared)
 {
     routed_job factor = *whole;
     routed_drop(&factor, DENSE_B);
     routed_drop(&factor, DENSE_X);
     TRY(dense_dispatch(site, &factor));
 
-    dense_batch solve = {.first = *whole, .rank = shared_rank};
+    dense_batch solve = {.first = *whole, .list = *shared};
     dense_job *job = &solve.first.job;
     job->operation = DENSE_LU_SOLVE;
     job->operands[DENSE_A] = job->operands[DENSE_FACTORS];
     solve.first.routes[DENSE_A] = solve.first.routes[DENSE_FACTORS];
     routed_drop(&solve.first, DENSE_FACTORS);
     routed_drop(&solve.first, DENSE_RCOND);
-    for (int axis = 0; axis < shared_rank; axis++)
-        solve.axes[axis] = shared[axis];
     if (job->count > 1) {
-        batch_axis *own = &solve.axes[solve.rank++];
+        batch_axis *own = &solve.list.axes[solve.list.rank++];
         own->length = job->count;
         for (dense_role role = 0; role < DENSE_ROLE_COUNT; role++)
             own->strides[role] = job->operands[role].member_stride;
@@ -169,8 +127,7 @@ static anyla_status factor_then_solve(call_site *site, const routed_job *whole,
     return dense_batch_run(site, &solve);
 }
 
-anyla_status dense_batch_solve_shared(call_site *site, dense_batch *batch, const batch_axis *shared,
-                                      int shared_rank)
+anyla_status dense_batch_solve_shared(call_site *site, dense_batch *batch, const axis_list *shared)
 {
     int64_t jobs = collapse(batch);
     int64_t count = batch->first.job.count;
@@ -185,12 +142,10 @@ anyla_status dense_batch_solve_shared(call_site *site, dense_batch *batch, const
     }
     for (int64_t index = 0; index < jobs; index++) {
         for (int64_t first = 0; first < count; first += size) {
-            routed_job piece = job_at(batch, index);
-            piece.job.count = count - first < size ? count - first : size;
-            for (dense_role role = 0; role < DENSE_ROLE_COUNT; role++)
-                dense_skip(&piece.job, role, first);
+            routed_job whole = job_at(batch, index);
+            routed_job piece = dense_piece_of(&whole, first, size);
             place_carried(&piece.job, carry);
-            TRY(factor_then_solve(site, &piece, shared, shared_rank));
+            TRY(factor_then_solve(site, &piece, shared));
         }
     }
     return ANYLA_OK;

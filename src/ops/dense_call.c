@@ -2,11 +2,10 @@
 #include "ops/dense_call.h"
 
 #include "core/error.h"
+#include "core/operand.h"
 #include "ops/dense_batch.h"
 #include "ops/dense_check.h"
 
-/* The stride of an axis of length 1 may be anything. It is given its packed value, so that back
- * ends recognise the layout, and an output that is its input compares equal to it. */
 dense_operand dense_operand_of(const dense_call *call, dense_role role, const anyla_array *view)
 {
     const int64_t *shape = view->shape + batch_rank(view, role);
@@ -16,11 +15,10 @@ dense_operand dense_operand_of(const dense_call *call, dense_role role, const an
         operand.row_stride = shape[0] > 1 ? strides[0] : 1;
     if (dense_rank(role) < 2)
         return operand;
-    operand.column_stride = shape[1] > 1 ? strides[1] : shape[0] * operand.row_stride;
+    operand.column_stride = strides[1];
+    operand = operand_tidied(operand, shape[0], shape[1]);
     if (call->mirrored && role <= DENSE_FACTORS)
-        operand = (dense_operand){.data = view->data,
-                                  .row_stride = operand.column_stride,
-                                  .column_stride = operand.row_stride};
+        operand = operand_transposed(operand);
     bool flagged = view->flags & ANYLA_CONJUGATE;
     operand.conjugate =
         type_is_complex(view->type) && flagged != (role == DENSE_A && call->conjugate);
@@ -34,11 +32,32 @@ dense_job dense_job_of(const call_site *site, const dense_call *call)
                        .pivoting = site->options.values[OPTION_PIVOTING] != PIVOTING_NONE};
 }
 
+void dense_add_cost(call_cost *cost, const dense_job *job, double matrices, double solutions)
+{
+    double order = job->rows < job->columns ? job->rows : job->columns;
+    double elements = (double)job->rows * job->columns;
+    double factoring = job->operation == DENSE_LU         ? (elements - order * order / 3) * order
+                       : job->operation == DENSE_CHOLESKY ? elements * order / 3
+                                                          : 0;
+    double rhs_elements = solutions * job->rows * (double)job->rhs_count;
+    double flops = matrices * factoring + 2 * rhs_elements * order;
+    if (flops == 0)
+        return;
+    double moved = matrices * elements * (1 + dense_has(job, DENSE_FACTORS)) +
+                   rhs_elements * (1 + dense_has(job, DENSE_B));
+    cost->kind = WORK_FACTORING;
+    cost->type = job->type;
+    cost->flops += flops;
+    cost->order += (order - cost->order) * flops / cost->flops;
+    cost->bytes += moved * (double)type_size(job->type);
+    cost->members += matrices > solutions ? matrices : solutions;
+    cost->jobs++;
+}
+
 anyla_status dense_admit_view(call_site *site, const dense_argument *argument, byte_range range,
                               uint8_t *route)
 {
-    const anyla_array *view = argument->view;
-    site_operand operand = {argument->name, view->data, range, view->memory, view->type};
+    site_operand operand = site_operand_of(argument->name, argument->view, range);
     anyla_memory kind = ANYLA_MEMORY_HOST;
     TRY(site_admit(site, &operand, &kind));
     *route = memory_is_host(kind) ? ROUTE_STAGED : ROUTE_DIRECT;
@@ -82,28 +101,36 @@ static anyla_status run_batch(call_site *site, const dense_call *call, dense_bat
         dense_batch_drop(batch, DENSE_X);
         leader = solves ? DENSE_A : leader;
     }
-    batch_axis shared[ANYLA_MAX_RANK];
-    int shared_rank = 0;
+    axis_list shared;
+    shared.rank = 0;
     for (int axis = 0; axis < batch_rank(call->arguments[leader].view, leader); axis++) {
-        batch_axis next = axis_of(call, job, leader, axis);
-        if (next.length == 1)
-            continue;
-        if (solves && batch_length(call->arguments[DENSE_A].view, DENSE_A, axis) == 1)
-            shared[shared_rank++] = next;
-        else
-            batch->axes[batch->rank++] = next;
+        bool repeats = solves && batch_length(call->arguments[DENSE_A].view, DENSE_A, axis) == 1;
+        axes_add(repeats ? &shared : &batch->list, axis_of(call, job, leader, axis));
     }
-    return shared_rank ? dense_batch_solve_shared(site, batch, shared, shared_rank)
+    return shared.rank ? dense_batch_solve_shared(site, batch, &shared)
                        : dense_batch_run(site, batch);
+}
+
+/* The members of a role, which broadcasting may make fewer than the call's. */
+static double members_of(const dense_call *call, dense_role role)
+{
+    const anyla_array *view = call->arguments[role].view;
+    double members = view ? 1 : 0;
+    for (int axis = 0; view && axis < batch_rank(view, role); axis++)
+        members *= (double)view->shape[axis];
+    return members;
 }
 
 static anyla_status check_and_run(call_site *site, const dense_call *call)
 {
     dense_batch batch;
-    batch.rank = 0;
+    batch.list.rank = 0;
     batch.first = (routed_job){.job = dense_job_of(site, call)};
     byte_range ranges[DENSE_ROLE_COUNT];
     TRY(dense_check(call, &batch.first.job, ranges));
+    if (site->device == DEVICE_AUTO)
+        dense_add_cost(&site->cost, &batch.first.job, members_of(call, DENSE_A),
+                       members_of(call, DENSE_X));
     TRY(admit_operands(site, call, ranges, &batch.first));
     return dense_has_output(&batch.first.job) ? run_batch(site, call, &batch) : ANYLA_OK;
 }

@@ -38,6 +38,9 @@ dense_job dense_job_of(const call_site *site, const dense_call *call);
 /* The first member of a checked view, as the back end should see it. */
 dense_operand dense_operand_of(const dense_call *call, dense_role role, const anyla_array *view);
 
+/* Adds a job with so many members of A and of X to the cost of a call. */
+void dense_add_cost(call_cost *cost, const dense_job *job, double matrices, double solutions);
+
 /* Admits a view that is not empty, and says by which operand_route a GPU would get at it. */
 anyla_status dense_admit_view(call_site *site, const dense_argument *argument, byte_range range,
                               uint8_t *route);

@@ -5,8 +5,6 @@
 
 #include <inttypes.h>
 
-#define SHAPE(view) tuple((view)->shape, (view)->rank).text
-
 anyla_status dense_check_absent(const dense_call *call, const dense_job *job, dense_role role)
 {
     const dense_argument *argument = &call->arguments[role];
@@ -62,18 +60,14 @@ anyla_status dense_check_type(const dense_call *call, const dense_job *job, dens
 {
     const char *name = call->arguments[role].name;
     int32_t wanted = dense_type(job, role);
-    if (role == DENSE_A && !type_is_floating(type))
-        return fail(ANYLA_ERROR_ARGUMENT,
-                    "'%s' has type %s, but must have a floating type: f32, f64, c64 or c128", name,
-                    anyla_type_name(type));
+    if (role == DENSE_A)
+        TRY(view_check_floating(name, type));
     if (type == wanted)
         return ANYLA_OK;
     if (wanted == ANYLA_I32)
         return fail(ANYLA_ERROR_ARGUMENT, "'%s' has type %s, but must be i32 (int32_t)", name,
                     anyla_type_name(type));
-    return fail(ANYLA_ERROR_ARGUMENT, "'%s' has type %s, but must be %s, the %stype of '%s'", name,
-                anyla_type_name(type), anyla_type_name(wanted), wanted == job->type ? "" : "real ",
-                call->arguments[DENSE_A].name);
+    return view_refuse_type(name, type, wanted, call->arguments[DENSE_A].name, job->type);
 }
 
 /* Says what shape `role` must have: the batch axes of `model`, and then its own. */
@@ -112,18 +106,10 @@ static anyla_status check_member_shape(const dense_call *call, const dense_job *
                 SHAPE(call->arguments[DENSE_A].view), job->rows);
 }
 
-/* Whether the batch shape of `role` equals that of `model`, or may be broadcast to it. */
 static bool batch_fits(const dense_call *call, dense_role role, dense_role model, bool broadcast)
 {
-    const anyla_array *view = call->arguments[role].view;
-    const anyla_array *model_view = call->arguments[model].view;
-    for (int axis = 0; axis < batch_rank(view, role) || axis < batch_rank(model_view, model);
-         axis++) {
-        int64_t length = batch_length(view, role, axis);
-        if (length != batch_length(model_view, model, axis) && !(broadcast && length == 1))
-            return false;
-    }
-    return true;
+    return view_batch_fits(call->arguments[role].view, dense_rank(role),
+                           call->arguments[model].view, dense_rank(model), broadcast);
 }
 
 static anyla_status check_batch_shapes(const dense_call *call, const dense_job *job)
@@ -153,11 +139,8 @@ anyla_status dense_refuse_overlap(const dense_call *call, const dense_job *job, 
 {
     dense_role output = dense_is_output(job, first) ? first : second;
     dense_role other = output == first ? second : first;
-    return fail(ANYLA_ERROR_ARGUMENT, "the output '%s' overlaps '%s'; give it memory of its own%s",
-                call->arguments[output].name, call->arguments[other].name,
-                dense_source(job, output) == other
-                    ? ", or work in place with the same address, shape and strides"
-                    : "");
+    return view_refuse_overlap(call->arguments[output].name, call->arguments[other].name,
+                               dense_source(job, output) == other);
 }
 
 anyla_status dense_check_overlaps(const dense_call *call, const dense_job *job,

@@ -3,6 +3,7 @@
 #define ANYLA_OPS_DENSE_CHECK_H
 
 #include "core/dense_roles.h"
+#include "ops/axes.h"
 #include "ops/dense_call.h"
 
 /* Checks every view, alone and against the others. Fills in the job's type and sizes, given its
@@ -20,8 +21,7 @@ anyla_status dense_check_overlaps(const dense_call *call, const dense_job *job,
 anyla_status dense_refuse_overlap(const dense_call *call, const dense_job *job, dense_role first,
                                   dense_role second);
 
-/* The batch axes of a view. They are numbered from the last, where broadcasting aligns them, and
- * those that a view lacks have length 1. */
+/* The batch axes of a view, numbered as in axes.h. */
 static inline int batch_rank(const anyla_array *view, dense_role role)
 {
     return view->rank - dense_rank(role);
@@ -29,14 +29,12 @@ static inline int batch_rank(const anyla_array *view, dense_role role)
 
 static inline int64_t batch_length(const anyla_array *view, dense_role role, int axis)
 {
-    int rank = batch_rank(view, role);
-    return axis < rank ? view->shape[rank - 1 - axis] : 1;
+    return view_batch_length(view, dense_rank(role), axis);
 }
 
 static inline int64_t batch_stride(const anyla_array *view, dense_role role, int axis)
 {
-    return batch_length(view, role, axis) > 1 ? view->strides[batch_rank(view, role) - 1 - axis]
-                                              : 0;
+    return view_batch_stride(view, dense_rank(role), axis);
 }
 
 /* The output whose batch shape is that of the whole call. */

@@ -118,6 +118,10 @@ static anyla_status check_and_run(call_site *site, const dense_call *call, route
 {
     TRY(list_check_groups(call, &whole->job, groups));
     TRY(list_admit(site, call, ranges, whole));
+    for (int32_t i = 0; i < groups->count && site->device == DEVICE_AUTO; i++) {
+        dense_job job = job_of(call, whole, &groups->groups[i]).job;
+        dense_add_cost(&site->cost, &job, (double)job.count, (double)job.count);
+    }
     TRY(site_start(site));
     routed_job only;
     return groups->count > 1 ? run_mixed(site, call, whole, groups)

@@ -49,11 +49,11 @@ static void a_batch_beyond_the_cap_runs_in_pieces(void)
 {
     enum { N = TEST_PLUGIN_WORKSPACE_ROWS + 1 };
     for (anyla_memory kind = ANYLA_MEMORY_HOST; kind <= ANYLA_MEMORY_DEVICE; kind++) {
-        anyla_context *context = context_with("cuda:0", "workspace_bytes", "100000");
+        anyla_context *context = context_with("cuda:0", "workspace_bytes", "200000");
         test_plugin_counts counts = counts_of(context, recipe_in(kind, SOLVE, 41, N), false);
         CHECK(counts.jobs > 3 && counts.jobs < 41);
         CHECK_EQUAL(counts.members_factored, 41);
-        CHECK(integer_fact(context, "workspace_bytes") <= 100000);
+        CHECK(integer_fact(context, "workspace_bytes") <= 200000);
         anyla_context_destroy(context);
     }
 }

@@ -3,6 +3,7 @@
 
 #include "core/dense_roles.h"
 #include "core/error.h"
+#include "cpu/blas.h"
 #include "cpu/cpu.h"
 
 #include <stdlib.h>
@@ -21,10 +22,6 @@ typedef struct allocation {
 
 static allocation *allocations;
 static uint64_t serials;
-static task *first_task;
-static task *last_task;
-static int64_t submitted;
-static int64_t done;
 
 static void add_allocation(allocation entry, size_t bytes)
 {
@@ -105,6 +102,15 @@ int64_t machine_allocations(void)
     return count;
 }
 
+size_t machine_bytes(anyla_memory kind, int32_t device)
+{
+    size_t bytes = 0;
+    for (const allocation *entry = allocations; entry; entry = entry->next)
+        if (entry->place.kind == (int32_t)kind && entry->place.device == device)
+            bytes += entry->place.end - entry->place.begin;
+    return bytes;
+}
+
 memory_place machine_locate(const void *address)
 {
     const allocation *entry = *find(address);
@@ -141,18 +147,24 @@ static anyla_status run_put(const task *work, uint64_t *to)
     return ANYLA_OK;
 }
 
-static void *reach_members(const task *work, dense_role role, const void *data, int64_t members)
+static void *reach_block(const task *work, const dense_operand *operand, const void *data,
+                         int32_t type, int64_t members, int64_t rows, int64_t columns)
 {
-    const dense_operand *operand = &work->job.operands[role];
-    int64_t size = type_size(dense_type(&work->job, role));
-    int64_t steps[] = {(members - 1) * operand->member_stride,
-                       (dense_rows(&work->job, role) - 1) * operand->row_stride,
-                       (dense_columns(&work->job, role) - 1) * operand->column_stride};
+    int64_t size = type_size(type);
+    int64_t steps[] = {(members - 1) * operand->member_stride, (rows - 1) * operand->row_stride,
+                       (columns - 1) * operand->column_stride};
     int64_t below = 0;
     int64_t above = size;
     for (int i = 0; i < 3; i++)
         *(steps[i] < 0 ? &below : &above) += llabs(steps[i]) * size;
     return (uintptr_t)data % (uintptr_t)size ? NULL : reach(work, data, below, above);
+}
+
+static void *reach_members(const task *work, dense_role role, const void *data, int64_t members)
+{
+    const dense_job *job = &work->job;
+    return reach_block(work, &job->operands[role], data, dense_type(job, role), members,
+                       dense_rows(job, role), dense_columns(job, role));
 }
 
 /* Gives `operand` host addresses. `table` has room for an entry for each member. */
@@ -194,63 +206,89 @@ static anyla_status run_dense(const task *work)
     return status;
 }
 
-static anyla_status run(const task *work)
+static anyla_status translate_block(const task *work, dense_operand *operand, int32_t type,
+                                    int64_t members, int64_t rows, int64_t columns)
 {
-    char *to = work->bytes ? reach(work, work->to, 0, (int64_t)work->bytes) : NULL;
-    if (work->bytes && !to)
-        return fault("a destination or workspace");
-    if (work->kind == TASK_DENSE) {
-        if (to && work->bytes <= LARGEST_FILLED)
-            memset(to, 0xff, work->bytes);
-        return run_dense(work);
-    }
-    if (!to)
-        return fault("an empty copy");
-    if (work->kind == TASK_PUT)
-        return run_put(work, (uint64_t *)to);
-    const char *from = reach(work, work->from, 0, (int64_t)work->bytes);
-    if (!from)
-        return fault("the source of a copy");
-    memcpy(to, from, work->bytes);
+    if (!operand->data)
+        return ANYLA_OK;
+    operand->data = reach_block(work, operand, operand->data, type, members, rows, columns);
+    return operand->data ? ANYLA_OK : fault("an operand");
+}
+
+static anyla_status read_scalar(const task *work, blas_scalar *scalar, int32_t type)
+{
+    if (!scalar->address)
+        return ANYLA_OK;
+    const void *number = reach(work, scalar->address, 0, type_size(type));
+    if (!number)
+        return fault("a scalar");
+    double parts[2] = {0, 0};
+    for (int i = 0; i <= type_is_complex(type); i++)
+        parts[i] =
+            real_type(type) == ANYLA_F32 ? ((const float *)number)[i] : ((const double *)number)[i];
+    *scalar = (blas_scalar){.real = parts[0], .imaginary = parts[1]};
     return ANYLA_OK;
 }
 
-void machine_submit(task *work)
+static anyla_status run_product(const task *work)
 {
-    work->next = NULL;
-    *(first_task ? &last_task->next : &first_task) = work;
-    last_task = work;
-    submitted++;
+    product_job job = work->product;
+    TRY(read_scalar(work, &job.alpha, job.type));
+    TRY(read_scalar(work, &job.beta, job.type));
+    TRY(translate_block(work, &job.a, job.type, job.count, job.rows, job.depth));
+    TRY(translate_block(work, &job.b, job.type, job.count, job.depth, job.columns));
+    TRY(translate_block(work, &job.c, job.type, job.count, job.rows, job.columns));
+    return cpu_product(&job, 1);
 }
 
-int64_t machine_submitted(void)
+static anyla_status run_vector(const task *work)
 {
-    return submitted;
+    vector_job job = work->vector;
+    bool norm = job.operation == VECTOR_NORM;
+    TRY(read_scalar(work, &job.alpha, job.type));
+    TRY(read_scalar(work, &job.beta, job.type));
+    TRY(translate_block(work, &job.x, job.type, job.count, job.length, 1));
+    TRY(translate_block(work, &job.y, job.type, job.count, job.length, 1));
+    TRY(translate_block(work, &job.z, norm ? real_type(job.type) : job.type, job.count,
+                        norm || job.operation == VECTOR_DOT ? 1 : job.length, 1));
+    return cpu_vector(&job, 1);
 }
 
-static void retire_task(void)
+static anyla_status run_copy(const task *work)
 {
-    task *work = first_task;
-    first_task = work->next;
-    done++;
-    free(work);
-}
-
-anyla_status machine_run_until(int64_t tasks)
-{
-    anyla_status status = ANYLA_OK;
-    while (first_task && done < tasks) {
-        if (status == ANYLA_OK)
-            status = run(first_task);
-        retire_task();
+    const backend_copy *copy = &work->copy;
+    if (!copy->bytes || !copy->lines)
+        return fault("an empty copy");
+    for (size_t line = 0; line < copy->lines; line++) {
+        int64_t bytes = (int64_t)copy->bytes;
+        const char *from =
+            reach(work, (const char *)copy->from + line * copy->from_pitch, 0, bytes);
+        char *to = reach(work, (char *)copy->to + line * copy->to_pitch, 0, bytes);
+        if (!from || !to)
+            return fault("an end of a copy");
+        memcpy(to, from, copy->bytes);
     }
-    return status;
+    return ANYLA_OK;
 }
 
-void machine_reset(void)
+anyla_status machine_run(const task *work)
 {
-    while (first_task)
-        retire_task();
+    if (work->kind == TASK_COPY)
+        return run_copy(work);
+    char *to = work->bytes ? reach(work, work->to, 0, (int64_t)work->bytes) : NULL;
+    if (work->bytes && !to)
+        return fault("a destination or workspace");
+    if (work->kind == TASK_PUT)
+        return to ? run_put(work, (uint64_t *)to) : fault("an empty put");
+    if (to && work->bytes <= LARGEST_FILLED)
+        memset(to, 0xff, work->bytes);
+    if (work->kind == TASK_DENSE)
+        return run_dense(work);
+    return work->kind == TASK_PRODUCT ? run_product(work) : run_vector(work);
+}
+
+void machine_release_all(void)
+{
     while (allocations)
         machine_release(allocations->address);
 }

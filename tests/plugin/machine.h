@@ -9,32 +9,39 @@ void *machine_allocate(anyla_memory kind, int32_t device, size_t bytes);
 void machine_register(void *data, size_t bytes);
 void machine_release(void *data);
 int64_t machine_allocations(void);
+size_t machine_bytes(anyla_memory kind, int32_t device);
 memory_place machine_locate(const void *address);
 
-/* Drops all memory and all queued work. */
-void machine_reset(void);
+void machine_release_all(void);
 
-typedef enum task_kind { TASK_COPY, TASK_PUT, TASK_DENSE } task_kind;
+typedef enum task_kind { TASK_COPY, TASK_PUT, TASK_DENSE, TASK_PRODUCT, TASK_VECTOR } task_kind;
+
+/* All devices share a main stream, which is number 0, and the lanes. */
+enum { MACHINE_STREAMS = 1 + BACKEND_LANES };
+
+/* A point in the work: so many tasks of each stream. */
+typedef struct moment {
+    int64_t tasks[MACHINE_STREAMS];
+} moment;
 
 typedef struct task {
     struct task *next;
     task_kind kind;
     int32_t device;
-    const void *from;
-    void *to;     /* for a job, its workspace */
+    moment after; /* what it must follow */
+    void *to;     /* of a put; for a job, its workspace */
     size_t bytes; /* at `to` */
-    dense_job job;
+    union {
+        backend_copy copy;
+        dense_job job;
+        product_job product;
+        vector_job vector;
+    };
     int32_t indirect;
     uint64_t words[];
 } task;
 
-/* Queues a task from malloc, on the one stream that all devices share. */
-void machine_submit(task *work);
-
-/* The number of tasks ever submitted. */
-int64_t machine_submitted(void);
-
-/* Runs tasks until that many are done. Fails if one touches memory that its device cannot reach. */
-anyla_status machine_run_until(int64_t tasks);
+/* Fails if the task touches memory that its device cannot reach. */
+anyla_status machine_run(const task *work);
 
 #endif

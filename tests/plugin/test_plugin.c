@@ -4,7 +4,7 @@
 
 #include "core/dense_roles.h"
 #include "core/error.h"
-#include "machine.h"
+#include "streams.h"
 
 #include <pthread.h>
 #include <stdarg.h>
@@ -20,10 +20,10 @@ struct backend_queue {
     bool entered;
     void *buffers[BUFFER_COUNT];
     size_t sizes[BUFFER_COUNT];
-    int64_t events[BACKEND_EVENTS];
+    moment events[BACKEND_EVENTS];
     int32_t lanes;
     int32_t lane;
-    task *lane_tasks[BACKEND_LANES];
+    int64_t polls;
 };
 
 static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
@@ -33,7 +33,9 @@ static _Atomic int64_t live_queues;
 static _Atomic int64_t calls_to_failure;
 static _Atomic bool failure_happened;
 static int64_t resets;
-static int64_t tasks_waited_for;
+static bool is_eager;
+static size_t device_bytes = (size_t)1 << 40;
+static double device_flops = 1e6; /* so slow that "auto" leaves host arrays alone */
 static bool is_capturing;
 static char streams[DEVICES];
 static _Thread_local int32_t current_device;
@@ -73,8 +75,7 @@ static anyla_status begin_call(const backend_queue *queue, anyla_status status, 
 
 static anyla_status finish_tasks(void)
 {
-    tasks_waited_for = machine_submitted();
-    return machine_run_until(tasks_waited_for);
+    return streams_run_until(streams_everything());
 }
 
 static anyla_status count_devices(int32_t *count)
@@ -86,6 +87,13 @@ static anyla_status count_devices(int32_t *count)
 static anyla_status describe(int32_t device, char *text, size_t size)
 {
     snprintf(text, size, "Test device %d, simulated on the CPU", device);
+    return ANYLA_OK;
+}
+
+static anyla_status speed(int32_t device, backend_speed *result)
+{
+    (void)device;
+    *result = (backend_speed){32 * device_flops, device_flops, 50e9};
     return ANYLA_OK;
 }
 
@@ -156,6 +164,7 @@ static anyla_status enter(backend_queue *queue)
     }
     pthread_mutex_lock(&lock);
     queue->entered = true;
+    queue->lane = LANE_MAIN;
     live_queues++;
     return ANYLA_OK;
 }
@@ -172,7 +181,9 @@ static anyla_status allocate(backend_queue *queue, anyla_memory kind, size_t byt
 {
     TRY(begin_call(queue, ANYLA_ERROR_OUT_OF_MEMORY, __func__));
     counts.allocations++;
-    *data = bytes < (size_t)1 << 40 ? machine_allocate(kind, queue->device, bytes) : NULL;
+    size_t used = machine_bytes(kind, queue->device);
+    size_t capacity = kind == ANYLA_MEMORY_DEVICE ? device_bytes : (size_t)1 << 40;
+    *data = used + bytes < capacity ? machine_allocate(kind, queue->device, bytes) : NULL;
     return *data ? ANYLA_OK
                  : fail(ANYLA_ERROR_OUT_OF_MEMORY, "cuda:%d is out of memory", queue->device);
 }
@@ -184,6 +195,13 @@ static anyla_status release(backend_queue *queue, anyla_memory kind, void *data)
     TRY(finish_tasks());
     machine_release(data);
     return ANYLA_OK;
+}
+
+static anyla_status memory(backend_queue *queue, size_t *unused, size_t *total)
+{
+    *total = device_bytes;
+    *unused = device_bytes - machine_bytes(ANYLA_MEMORY_DEVICE, queue->device);
+    return begin_call(queue, ANYLA_ERROR_DEVICE, __func__);
 }
 
 static anyla_status reserve(backend_queue *queue, backend_buffer buffer, size_t bytes, size_t limit,
@@ -205,6 +223,11 @@ static anyla_status reserve(backend_queue *queue, backend_buffer buffer, size_t 
     return ANYLA_OK;
 }
 
+static int stream_of(const backend_queue *queue)
+{
+    return queue->lane - LANE_MAIN;
+}
+
 static anyla_status submit(backend_queue *queue, task work, const uint64_t *words)
 {
     TRY(begin_call(queue, ANYLA_ERROR_DEVICE, "a launch"));
@@ -215,20 +238,14 @@ static anyla_status submit(backend_queue *queue, task work, const uint64_t *word
     *copy = work;
     if (words)
         memcpy(copy->words, words, work.bytes);
-    if (queue->lanes) {
-        task **link = &queue->lane_tasks[queue->lane];
-        while (*link)
-            link = &(*link)->next;
-        *link = copy;
-        return ANYLA_OK;
-    }
-    machine_submit(copy);
-    return machine_submitted() - tasks_waited_for > MOST_PUT_OFF ? finish_tasks() : ANYLA_OK;
+    streams_submit(stream_of(queue), copy);
+    return is_eager || streams_waiting() > MOST_PUT_OFF ? finish_tasks() : ANYLA_OK;
 }
 
-static anyla_status copy(backend_queue *queue, const void *from, void *to, size_t bytes)
+static anyla_status copy(backend_queue *queue, const backend_copy *what)
 {
-    return submit(queue, (task){.kind = TASK_COPY, .from = from, .to = to, .bytes = bytes}, NULL);
+    counts.copies++;
+    return submit(queue, (task){.kind = TASK_COPY, .copy = *what}, NULL);
 }
 
 static anyla_status put(backend_queue *queue, const uint64_t *words, int32_t count,
@@ -242,7 +259,14 @@ static anyla_status put(backend_queue *queue, const uint64_t *words, int32_t cou
 static anyla_status record(backend_queue *queue, int32_t event)
 {
     TRY(begin_call(queue, ANYLA_ERROR_DEVICE, __func__));
-    queue->events[event] = machine_submitted();
+    queue->events[event] = streams_now(stream_of(queue));
+    return ANYLA_OK;
+}
+
+static anyla_status follow(backend_queue *queue, int32_t event)
+{
+    TRY(begin_call(queue, ANYLA_ERROR_DEVICE, __func__));
+    streams_follow(stream_of(queue), queue->events[event]);
     return ANYLA_OK;
 }
 
@@ -250,7 +274,17 @@ static anyla_status wait_event(backend_queue *queue, int32_t event)
 {
     TRY(begin_call(queue, ANYLA_ERROR_DEVICE, __func__));
     counts.waits++;
-    return machine_run_until(queue->events[event]);
+    return streams_run_until(queue->events[event]);
+}
+
+/* Now and then the device turns out to have got there. */
+static anyla_status poll_event(backend_queue *queue, int32_t event, bool *reached)
+{
+    TRY(begin_call(queue, ANYLA_ERROR_DEVICE, __func__));
+    if (++queue->polls % 23 > 19)
+        TRY(streams_run_until(queue->events[event]));
+    *reached = streams_reached(queue->events[event]);
+    return ANYLA_OK;
 }
 
 static anyla_status wait_stream(backend_queue *queue)
@@ -258,7 +292,7 @@ static anyla_status wait_stream(backend_queue *queue)
     if (is_capturing)
         return fail(ANYLA_ERROR_ARGUMENT, "the stream is being captured");
     counts.waits++;
-    TRY(finish_tasks());
+    TRY(streams_run_until(streams_now(0)));
     return begin_call(queue, ANYLA_ERROR_DEVICE, __func__);
 }
 
@@ -268,30 +302,23 @@ static anyla_status fork_lanes(backend_queue *queue, int32_t lanes)
     insist(!queue->lanes && lanes >= 1 && lanes <= BACKEND_LANES, "lanes are forked once");
     queue->lanes = lanes;
     counts.most_lanes = lanes > counts.most_lanes ? lanes : counts.most_lanes;
+    for (int stream = 1; stream <= lanes; stream++)
+        streams_follow(stream, streams_now(0));
     return ANYLA_OK;
 }
 
 static void select_lane(backend_queue *queue, int32_t lane)
 {
-    insist(lane >= 0 && lane < queue->lanes, "a selected lane has been forked");
+    insist(lane >= LANE_MAIN && lane < queue->lanes, "a selected lane has been forked");
     queue->lane = lane;
 }
 
-/* Lanes take turns task by task, so that any workspace they share is overwritten. */
 static anyla_status join_lanes(backend_queue *queue)
 {
-    for (bool more = true; more;) {
-        more = false;
-        for (int lane = 0; lane < queue->lanes; lane++) {
-            task *work = queue->lane_tasks[lane];
-            if (!work)
-                continue;
-            queue->lane_tasks[lane] = work->next;
-            machine_submit(work);
-            more = true;
-        }
-    }
+    for (int stream = 1; stream <= queue->lanes; stream++)
+        streams_follow(0, streams_now(stream));
     queue->lanes = 0;
+    queue->lane = LANE_MAIN;
     return begin_call(queue, ANYLA_ERROR_DEVICE, __func__);
 }
 
@@ -318,6 +345,41 @@ static anyla_status dense_run(backend_queue *queue, const dense_job *job, void *
                   NULL);
 }
 
+/* Like cuBLAS and a sum in two passes, these want a little. */
+static size_t product_workspace(backend_queue *queue, const product_job *job)
+{
+    insist(queue->entered, "a queue is used between enter and leave");
+    return job->rows > TEST_PLUGIN_WORKSPACE_ROWS ? BACKEND_ALIGNMENT : 0;
+}
+
+static size_t vector_workspace(backend_queue *queue, const vector_job *job)
+{
+    insist(queue->entered, "a queue is used between enter and leave");
+    return job->operation >= VECTOR_DOT ? BACKEND_ALIGNMENT : 0;
+}
+
+static anyla_status product_run(backend_queue *queue, const product_job *job, void *workspace)
+{
+    insist(job->count >= 1 && job->rows >= 1 && job->columns >= 1 && job->depth >= 1,
+           "a job is not empty");
+    insist((uintptr_t)workspace % BACKEND_ALIGNMENT == 0, "workspace is aligned");
+    counts.jobs++;
+    size_t bytes = product_workspace(queue, job);
+    return submit(queue,
+                  (task){.kind = TASK_PRODUCT, .to = workspace, .bytes = bytes, .product = *job},
+                  NULL);
+}
+
+static anyla_status vector_run(backend_queue *queue, const vector_job *job, void *workspace)
+{
+    insist(job->count >= 1 && job->length >= 1, "a job is not empty");
+    insist((uintptr_t)workspace % BACKEND_ALIGNMENT == 0, "workspace is aligned");
+    counts.jobs++;
+    size_t bytes = vector_workspace(queue, job);
+    return submit(
+        queue, (task){.kind = TASK_VECTOR, .to = workspace, .bytes = bytes, .vector = *job}, NULL);
+}
+
 const char *anyla_plugin_build(void)
 {
     return ANYLA_BUILD;
@@ -327,6 +389,7 @@ const backend *anyla_plugin_table(backend_fail *library_fail)
 {
     static const backend table = {.count = count_devices,
                                   .describe = describe,
+                                  .speed = speed,
                                   .stream_device = stream_device,
                                   .locate = locate,
                                   .open = open_queue,
@@ -338,17 +401,24 @@ const backend *anyla_plugin_table(backend_fail *library_fail)
                                   .leave = leave,
                                   .allocate = allocate,
                                   .release = release,
+                                  .memory = memory,
                                   .reserve = reserve,
                                   .copy = copy,
                                   .put = put,
                                   .record = record,
+                                  .follow = follow,
                                   .wait_event = wait_event,
+                                  .poll_event = poll_event,
                                   .wait = wait_stream,
                                   .fork_lanes = fork_lanes,
                                   .select_lane = select_lane,
                                   .join_lanes = join_lanes,
                                   .dense_workspace = dense_workspace,
-                                  .dense_run = dense_run};
+                                  .dense_run = dense_run,
+                                  .product_workspace = product_workspace,
+                                  .vector_workspace = vector_workspace,
+                                  .product_run = product_run,
+                                  .vector_run = vector_run};
     report = library_fail;
     return &table;
 }
@@ -373,6 +443,21 @@ bool anyla_plugin_test_fail_call(int64_t calls)
     return happened;
 }
 
+void anyla_plugin_test_set_eager(bool eager)
+{
+    is_eager = eager;
+}
+
+void anyla_plugin_test_set_memory(size_t bytes)
+{
+    device_bytes = bytes;
+}
+
+void anyla_plugin_test_set_flops(double flops)
+{
+    device_flops = flops;
+}
+
 void *anyla_plugin_test_stream(int32_t device)
 {
     return &streams[device];
@@ -385,7 +470,8 @@ void anyla_plugin_test_set_device(int32_t device)
 
 void anyla_plugin_test_reset(void)
 {
-    machine_reset();
+    streams_reset();
+    machine_release_all();
     resets++;
 }
 

@@ -1,7 +1,7 @@
 /* A plugin that stands in for CUDA, so that residency, staging and failures can be tested without a
  * GPU. It has two devices whose memory faults when the host touches it, and runs jobs with the CPU
- * kernels. Queued work is put off until someone waits for it, so a missing wait shows as a wrong
- * result. It proves nothing about the CUDA kernels.
+ * kernels. Queued work is put off until someone waits for it, on each stream apart, so a missing
+ * wait or event shows as a wrong result. It proves nothing about the CUDA kernels.
  *
  * Any program can use it through ANYLA_PLUGIN. One that links to it can also steer it, as below. */
 #ifndef ANYLA_TESTS_TEST_PLUGIN_H
@@ -17,6 +17,7 @@ enum { TEST_PLUGIN_WORKSPACE_ROWS = 32 };
 typedef struct test_plugin_counts {
     int64_t jobs;
     int64_t members_factored;
+    int64_t copies;
     int64_t waits;
     int64_t allocations;
     int32_t most_lanes;
@@ -33,6 +34,14 @@ int64_t anyla_plugin_test_live_objects(void);
 /* Makes the `calls`-th fallible call from now fail, once; 0 disarms. Returns whether the failure
  * that was armed before has happened. */
 bool anyla_plugin_test_fail_call(int64_t calls);
+
+/* Whether work runs as soon as it is queued, which is the other extreme that a GPU may choose. */
+void anyla_plugin_test_set_eager(bool eager);
+
+/* Each device's memory (1 TiB at first), and the speed that it claims in double precision (1e6).
+ * It claims 32 times that in single precision, as a desktop card does. */
+void anyla_plugin_test_set_memory(size_t bytes);
+void anyla_plugin_test_set_flops(double flops);
 
 /* As their CUDA namesakes. */
 void *anyla_plugin_test_stream(int32_t device);
