@@ -1,0 +1,273 @@
+// Batches of products whose members fit in shared memory.
+//
+// Memory limits these, so a block copies whole members in, multiplies them there, and copies C out:
+// every global access is coalesced whatever the size and layout, and one block's arithmetic hides
+// behind the copies of the others on its multiprocessor. Plain FMAs need a shared load for every
+// two, which in double precision would outlast the copies from about n = 40; tensor cores need less
+// than half of that, but waste most of their work on the smallest sizes.
+#include "parcel.cuh"
+#include "piece.cuh"
+#include "tuning.cuh"
+
+namespace anyla {
+namespace {
+
+constexpr int most_tensor_threads = 512;
+constexpr int most_patch_threads = 256;
+
+template <class T> struct Load {
+    Parcel<T> a;
+    Parcel<T> b;
+    Parcel<T> c;
+    Extent members;
+};
+
+// C is cut into `down` x `across` parts, each a warp's or a thread's.
+template <class T> struct Plan {
+    Load<T> loads[2]; // of the other blocks, and of the last
+    Scalar<T> alpha;
+    Scalar<T> beta;
+    int rows;
+    int columns;
+    int depth;
+    Extent down;
+    Extent parts;
+    bool members_first; // neighbouring threads take neighbouring members
+
+    ANYLA_DEVICE const Load<T> &own_load() const { return loads[blockIdx.x + 1 == gridDim.x]; }
+};
+
+template <class T> ANYLA_DEVICE void fetch(const Load<T> &load, Factor<T> beta)
+{
+    load.a.template move<Direction::in>();
+    load.b.template move<Direction::in>();
+    if (!beta.is_zero)
+        load.c.template move<Direction::in>();
+    await_copies();
+}
+
+// A warp keeps one piece of 16 x 8 N in registers to the end, so C may take the place of A and B.
+template <class T, int N>
+__global__
+__launch_bounds__(most_tensor_threads) void tensor_kernel(const __grid_constant__ Plan<T> plan)
+{
+    const Load<T> &load = plan.own_load();
+    const Factor<T> alpha(plan.alpha);
+    const Factor<T> beta(plan.beta);
+    fetch(load, beta);
+
+    const int warp = warp_index();
+    const int member = plan.parts.quotient(warp);
+    const int part = warp - member * plan.parts.size;
+    const int across = plan.down.quotient(part);
+    const int i = 16 * (part - across * plan.down.size);
+    const int j = 8 * N * across;
+    const bool has_piece = member < load.members.size;
+    Piece<T, 1, N> piece = {plan.rows - i, plan.columns - j};
+    if (has_piece)
+        piece.add_product(load.a.tile(member).from(i, 0), load.b.tile(member).from(0, j),
+                          plan.depth);
+    __syncthreads();
+    if (has_piece)
+        piece.finish(load.c.tile(member).from(i, j), alpha, beta);
+    __syncthreads();
+    load.c.template move<Direction::out>();
+}
+
+// Edge x Edge entries of C from (i, j). They are spread evenly over the matrix, so that
+// neighbouring threads read neighbouring rows. Loads past an edge repeat the last row or column.
+template <int Edge, class T>
+ANYLA_DEVICE void multiply_patch(const Plan<T> &plan, const Load<T> &load, int member, int i, int j,
+                                 Factor<T> alpha, Factor<T> beta)
+{
+    const int down = divide_up<unsigned>(plan.rows, Edge);
+    const int across = divide_up<unsigned>(plan.columns, Edge);
+    const Tile<T> a = load.a.tile(member);
+    const Tile<T> b = load.b.tile(member);
+    const T *rows[Edge];
+    const T *columns[Edge];
+#pragma unroll
+    for (int e = 0; e < Edge; e++) {
+        rows[e] = &a(min(i + e * down, plan.rows - 1), 0);
+        columns[e] = &b(0, min(j + e * across, plan.columns - 1));
+    }
+    T sums[Edge][Edge] = {};
+#pragma unroll(Edge == 1 ? 4 : is_complex <T> ? 1 : 2)
+    for (int k = 0; k < plan.depth; k++) {
+        T left[Edge];
+#pragma unroll
+        for (int e = 0; e < Edge; e++)
+            left[e] = conjugate(rows[e][k * a.column_stride], a.conjugated);
+#pragma unroll
+        for (int f = 0; f < Edge; f++) {
+            const T right = conjugate(columns[f][k * b.row_stride], b.conjugated);
+#pragma unroll
+            for (int e = 0; e < Edge; e++)
+                sums[e][f] = plus_product(sums[e][f], left[e], right);
+        }
+    }
+    const Tile<T> c = load.c.tile(member);
+#pragma unroll
+    for (int f = 0; f < Edge; f++)
+#pragma unroll
+        for (int e = 0; e < Edge; e++)
+            if (i + e * down < plan.rows && j + f * across < plan.columns)
+                update(c(i + e * down, j + f * across), alpha, sums[e][f], beta);
+}
+
+template <class T, int Edge>
+__global__
+__launch_bounds__(most_patch_threads) void patch_kernel(const __grid_constant__ Plan<T> plan)
+{
+    const Load<T> &load = plan.own_load();
+    const Factor<T> alpha(plan.alpha);
+    const Factor<T> beta(plan.beta);
+    fetch(load, beta);
+
+    const Extent fastest = plan.members_first ? load.members : plan.parts;
+#pragma unroll 1
+    for (int item = threadIdx.x; item < load.members.size * plan.parts.size; item += blockDim.x) {
+        const int slow = fastest.quotient(item);
+        const int fast = item - slow * fastest.size;
+        const int part = plan.members_first ? slow : fast;
+        const int j = plan.down.quotient(part);
+        multiply_patch<Edge>(plan, load, plan.members_first ? fast : slow,
+                             part - j * plan.down.size, j, alpha, beta);
+    }
+    __syncthreads();
+    load.c.template move<Direction::out>();
+}
+
+template <class T> struct Planner {
+    Launcher &launch;
+    const ProductTask<T> &task;
+    const int rows = static_cast<int>(task.rows);
+    const int columns = static_cast<int>(task.columns);
+    const int depth = static_cast<int>(task.depth);
+    Plan<T> plan = {{}, task.alpha, task.beta, rows, columns, depth, {}, {}, false};
+    int shared_bytes = 0;
+
+    int cut(int part_rows, int part_columns)
+    {
+        plan.down = Extent::of(divide_up(rows, part_rows));
+        plan.parts = Extent::of(plan.down.size * divide_up(columns, part_columns));
+        return plan.parts.size;
+    }
+
+    // Gives each block this many members, or fewer if they do not fit or would leave
+    // multiprocessors idle. Returns the number of blocks.
+    int64_t deal(int members, bool c_replaces_inputs)
+    {
+        members = static_cast<int>(std::clamp<int64_t>(
+            divide_up<int64_t>(task.count, launch.gpu.multiprocessors), 1, std::max(members, 1)));
+        for (;; members /= 2) {
+            const int last = static_cast<int>((task.count - 1) % members + 1);
+            shared_bytes = 0;
+            plan.loads[0] = make_load(members, members, c_replaces_inputs);
+            plan.loads[1] =
+                last == members ? plan.loads[0] : make_load(last, members, c_replaces_inputs);
+            const Load<T> &load = plan.loads[0];
+            const int elements = std::max({load.a.elements, load.b.elements, load.c.elements});
+            if (members == 1 ||
+                (shared_bytes <= launch.gpu.shared_per_block && elements <= most_parcel_elements))
+                return divide_up<int64_t>(task.count, members);
+        }
+    }
+
+    Load<T> make_load(int members, int spacing, bool c_replaces_inputs)
+    {
+        Load<T> load = {make_parcel(task.a, members, spacing, rows, depth),
+                        make_parcel(task.b, members, spacing, depth, columns),
+                        make_parcel(task.c, members, spacing, rows, columns), Extent::of(members)};
+        const int inputs = load.a.bytes + load.b.bytes;
+        load.b.offset = load.a.bytes;
+        load.c.offset = c_replaces_inputs ? 0 : inputs;
+        shared_bytes = std::max({shared_bytes, inputs, load.c.offset + load.c.bytes});
+        return load;
+    }
+
+    bool has_interleaved_operand() const
+    {
+        return task.count > 1 &&
+               (is_interleaved(task.a, rows, depth) || is_interleaved(task.b, depth, columns) ||
+                is_interleaved(task.c, rows, columns));
+    }
+
+    bool suits_tensor_cores() const
+    {
+        return launch.gpu.architecture >= 80 && std::min(rows, columns) >= tensor_least_side() &&
+               std::max(rows, columns) <= 64 && !has_interleaved_operand();
+    }
+
+    void run_on_tensor_cores()
+    {
+        const int groups = divide_up(columns, 8);
+        const int n = std::max(2, divide_up(groups, divide_up(groups, tensor_groups())));
+        const int pieces = cut(16, 8 * n);
+        const bool ignores_c = !task.beta.address && equals(task.beta.value, 0);
+        const int64_t blocks = deal(tensor_warps() / pieces, ignores_c);
+        launch(n == 2   ? tensor_kernel<T, 2>
+               : n == 3 ? tensor_kernel<T, 3>
+                        : tensor_kernel<T, 4>,
+               blocks, 32 * pieces * plan.loads[0].members.size, shared_bytes, plan);
+    }
+
+    // The edge that takes the fewest instructions, by a rough count.
+    int best_edge() const
+    {
+        const auto cost = [&](int edge) {
+            const int step = edge * edge * (is_complex<T> ? 4 : 1) + 4 * edge;
+            return int64_t{divide_up(rows, edge)} * divide_up(columns, edge) *
+                   (depth * step + 10 * edge * edge + 50);
+        };
+        int best = 1;
+        for (int edge = 2; edge <= 4; edge++)
+            best = cost(edge) < cost(best) ? edge : best;
+        return std::min(rows, columns) == 1 ? 1 : std::clamp(tune("GEMM_EDGE", best), 1, 4);
+    }
+
+    int members_for_patches(int patches) const
+    {
+        const auto elements = [](const Strided<T> &x, int size) {
+            return x.member_stride ? size : 0;
+        };
+        const int bytes = sizeof(T) * (elements(task.a, rows * depth) +
+                                       elements(task.b, depth * columns) + rows * columns);
+        const int members = patch_block_bytes() / bytes;
+        if (!has_interleaved_operand()) // whole warps of patches
+            return members * patches > 32 ? members * patches / 32 * 32 / patches : members;
+        // Whole sectors matter more than a second block on the multiprocessor, but longer lines
+        // less.
+        int line = patch_interleaved_bytes() / sizeof(T);
+        while (line * sizeof(T) > 32 && 3 * line * bytes > launch.gpu.shared_per_multiprocessor)
+            line /= 2;
+        return std::max(line, members / line * line);
+    }
+
+    void run_in_patches()
+    {
+        void (*const kernels[])(Plan<T>) = {patch_kernel<T, 1>, patch_kernel<T, 2>,
+                                            patch_kernel<T, 3>, patch_kernel<T, 4>};
+        const int edge = best_edge();
+        const int64_t blocks = deal(members_for_patches(cut(edge, edge)), false);
+        plan.members_first = is_interleaved(task.c, rows, columns);
+        const int threads = shared_bytes / patch_thread_bytes() / 32 * 32;
+        launch(kernels[edge - 1], blocks, std::clamp(threads, 64, most_patch_threads), shared_bytes,
+               plan);
+    }
+};
+
+} // namespace
+
+template <class T> void small_product(Launcher &launch, const ProductTask<T> &task)
+{
+    Planner<T> planner = {launch, task};
+    if constexpr (sizeof(Real<T>) == 8)
+        if (planner.suits_tensor_cores())
+            return planner.run_on_tensor_cores();
+    planner.run_in_patches();
+}
+
+template void small_product(Launcher &, const ProductTask<ANYLA_SCALAR> &);
+
+} // namespace anyla
