@@ -26,6 +26,7 @@ template <class T> struct Parcel {
     // The walk is in units: 16 bytes if it is wide, and otherwise elements. The gaps are what the
     // end of a line, and of a plane, adds to the usual step; the global ones are in bytes.
     bool is_wide;
+    bool is_one_run;
     int elements;
     Extent line;
     Extent plane;
@@ -49,6 +50,17 @@ template <class T> struct Parcel {
     template <Direction direction, class Unit>
     ANYLA_DEVICE void walk(T *global, T *shared, int units) const
     {
+        if (is_one_run)
+            return move_items<direction>(units, [&](int unit) {
+                return Pair<Unit>{reinterpret_cast<Unit *>(global) + unit,
+                                  reinterpret_cast<Unit *>(shared) + unit, true};
+            });
+        walk_with_gaps<direction, Unit>(global, shared, units);
+    }
+
+    template <Direction direction, class Unit>
+    ANYLA_DEVICE void walk_with_gaps(T *global, T *shared, int units) const
+    {
         move_items<direction>(units, [&](int unit) {
             const unsigned lines = line.quotient(unit);
             const unsigned planes = plane.quotient(unit);
@@ -65,13 +77,13 @@ template <class T> struct Parcel {
         constexpr unsigned unit = per_16_bytes<T>;
         T *const global = start();
         T *const shared = shared_memory<T>(offset) + skew();
-        if (unit == 1 || !is_wide)
-            return walk<direction, T>(global, shared, elements);
+        if (!is_wide)
+            return walk_with_gaps<direction, T>(global, shared, elements);
         const int head = (unit - skew()) % unit;
         const int units = (elements - head) / unit;
         walk<direction, uint4>(global + head, shared + head, units);
         const int loose = int(threadIdx.x) < head ? threadIdx.x : threadIdx.x + units * unit;
-        if (loose < elements)
+        if (unit > 1 && loose < elements)
             move_pairs<direction, T, 1>({{global + loose, shared + loose, true}});
     }
 };
@@ -94,7 +106,8 @@ struct Axis {
 
 // Gives a parcel its pitches and size, and returns the axes that remain after joining, followed by
 // ones of size 1. A pitch that would crowd the banks becomes an odd number of 16-byte units; lines
-// are padded less readily than members, since short ones would grow by half.
+// are padded less readily than members, since short ones would grow by half, and large members not
+// at all, since a warp hardly spans two.
 template <class T> std::array<Axis, 3> lay_out(Parcel<T> &parcel, std::array<Axis, 3> axes)
 {
     const auto order = [](Axis x) {
@@ -110,8 +123,9 @@ template <class T> std::array<Axis, 3> lay_out(Parcel<T> &parcel, std::array<Axi
     for (const Axis &axis : axes) {
         if (order(axis) == INT64_MAX)
             break;
+        const int bytes = span * sizeof(T);
         const bool is_padded =
-            span * sizeof(T) % (axis.pitch == &parcel.member_pitch ? 32 : 64) == 0;
+            axis.pitch == &parcel.member_pitch ? bytes % 32 == 0 && bytes <= 1024 : bytes % 64 == 0;
         *axis.pitch = span + (is_padded ? per_16_bytes<T> : 0);
         span = *axis.pitch * axis.size;
         if (count > 0 && !is_padded &&
@@ -143,7 +157,8 @@ Parcel<T> make_parcel(const Strided<T> &x, int members, int spacing, int rows, i
                             parcel.block_stride % wide == 0 && first.size % wide == 0 &&
                             second.stride % wide == 0 &&
                             (third.size == 1 || third.stride % wide == 0);
-    parcel.is_wide = first.stride == 1 && first.size >= wide && (second.size == 1 || is_aligned);
+    parcel.is_one_run = second.size == 1;
+    parcel.is_wide = first.stride == 1 && first.size >= wide && (parcel.is_one_run || is_aligned);
     const int unit = parcel.is_wide ? wide : 1;
     const int line = divide_up(first.size, unit);
     constexpr int64_t size = sizeof(T);

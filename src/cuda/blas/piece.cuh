@@ -1,4 +1,4 @@
-// A warp's piece of a product of two tiles in shared memory, of any depth.
+// Products of tiles in shared memory: what all our kernels share, and a warp's piece of any depth.
 #pragma once
 
 #include "cuda/dense/product.cuh"
@@ -6,15 +6,44 @@
 
 namespace anyla {
 
-// A tile that reads as zero from row `rows` and column `columns` on.
-template <class T> struct Cropped {
+// An entry of shared memory, by an address that the compiler cannot take apart. Left to itself, it
+// rebuilds each address from the indices at each use, which costs more than the arithmetic does.
+template <class T> struct Anchor {
+    unsigned address;
+
+    Anchor() = default;
+    ANYLA_DEVICE explicit Anchor(const T *entry) : address(opaque(shared_address(entry))) {}
+    ANYLA_DEVICE T &operator[](int distance) const
+    {
+        return *static_cast<T *>(
+            __cvta_shared_to_generic(address + distance * unsigned{sizeof(T)}));
+    }
+};
+
+// Calls each_entry(store), where store(c, sum) makes c = alpha sum + beta c. The test of beta then
+// stands outside its loops. A kernel must leave its sums zero if alpha is.
+template <class T, class EachEntry>
+ANYLA_DEVICE void store_sums(Factor<T> alpha, Factor<T> beta, EachEntry each_entry)
+{
+    if (beta.is_zero)
+        each_entry([&](T &c, T sum) { c = alpha.times(sum); });
+    else
+        each_entry([&](T &c, T sum) { c = beta.add_to(alpha.times(sum), c); });
+}
+
+// The part of a tile that starts `distance` elements on, with zeros from a row and a column on.
+template <class T> struct Slice {
     Tile<T> tile;
-    int rows;
-    int columns;
+    int distance;
+    int rows = INT32_MAX;
+    int columns = INT32_MAX;
 
     ANYLA_DEVICE T get(int i, int j) const
     {
-        return i < rows && j < columns ? tile.get(i, j) : T{};
+        const Anchor<T> anchor(&tile(i, j));
+        const bool exists =
+            (rows == INT32_MAX || i < rows) && (columns == INT32_MAX || j < columns);
+        return exists ? conjugate(anchor[distance], tile.conjugated) : T{};
     }
 };
 
@@ -30,10 +59,11 @@ template <class T, int M, int N> struct Piece {
         int k = 0;
 #pragma unroll 1
         for (; k + 8 <= depth; k += 8)
-            subtract_slice(negated, a.from(0, k), b.from(k, 0), rows, columns);
+            subtract_slice(negated, Slice<T>{a, k * a.column_stride}, Slice<T>{b, k * b.row_stride},
+                           rows, columns);
         if (k < depth)
-            subtract_slice(negated, Cropped<T>{a.from(0, k), INT32_MAX, depth - k},
-                           Cropped<T>{b.from(k, 0), depth - k, INT32_MAX}, rows, columns);
+            subtract_slice(negated, Slice<T>{a, k * a.column_stride, INT32_MAX, depth % 8},
+                           Slice<T>{b, k * b.row_stride, depth % 8}, rows, columns);
     }
 
     template <class Index>
@@ -41,17 +71,20 @@ template <class T, int M, int N> struct Piece {
     {
         const int g = threadIdx.x % 32 / 4;
         const int t = threadIdx.x % 4;
-        const View<T, Index> own = c.from(g, 2 * t);
+        using Origin = std::conditional_t<std::is_same_v<Index, int>, Anchor<T>, T *>;
+        const Origin own(&c(g, 2 * t));
+        store_sums(alpha, beta, [&](auto store) {
 #pragma unroll
-        for (int j = 0; j < 2 * N; j++)
+            for (int j = 0; j < 2 * N; j++)
 #pragma unroll
-            for (int i = 0; i < 2 * M; i++) {
-                const int column = j / 2 * 8 + j % 2;
-                // Subtracted from zero, so that a zero sum is positive.
-                const T sum = T{} + negated.c[i][j] * Real<T>(-1);
-                if (8 * i < rows - g && column < columns - 2 * t)
-                    update(own(8 * i, column), alpha, sum, beta);
-            }
+                for (int i = 0; i < 2 * M; i++) {
+                    const int column = j / 2 * 8 + j % 2;
+                    // Subtracted from zero, so that a zero sum is positive.
+                    const T sum = T{} + negated.c[i][j] * Real<T>(-1);
+                    if (8 * i < rows - g && column < columns - 2 * t)
+                        store(own[8 * i * c.row_stride + column * c.column_stride], sum);
+                }
+        });
     }
 };
 

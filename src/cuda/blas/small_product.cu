@@ -12,8 +12,8 @@
 namespace anyla {
 namespace {
 
-constexpr int most_tensor_threads = 512;
-constexpr int most_patch_threads = 256;
+constexpr int most_warps = 8;
+constexpr int most_threads = 32 * most_warps;
 
 template <class T> struct Load {
     Parcel<T> a;
@@ -46,10 +46,15 @@ template <class T> ANYLA_DEVICE void fetch(const Load<T> &load, Factor<T> beta)
     await_copies();
 }
 
+// Blocks of the largest size that the registers must leave room for: as many as shared memory
+// holds.
+template <class T, int N> constexpr int tensor_blocks = (is_complex<T> ? 1 : 3) + (N < 4);
+
 // A warp keeps one piece of 16 x 8 N in registers to the end, so C may take the place of A and B.
 template <class T, int N>
 __global__
-__launch_bounds__(most_tensor_threads) void tensor_kernel(const __grid_constant__ Plan<T> plan)
+__launch_bounds__(most_threads,
+                  tensor_blocks<T, N>) void tensor_kernel(const __grid_constant__ Plan<T> plan)
 {
     const Load<T> &load = plan.own_load();
     const Factor<T> alpha(plan.alpha);
@@ -64,7 +69,7 @@ __launch_bounds__(most_tensor_threads) void tensor_kernel(const __grid_constant_
     const int j = 8 * N * across;
     const bool has_piece = member < load.members.size;
     Piece<T, 1, N> piece = {plan.rows - i, plan.columns - j};
-    if (has_piece)
+    if (has_piece && !alpha.is_zero)
         piece.add_product(load.a.tile(member).from(i, 0), load.b.tile(member).from(0, j),
                           plan.depth);
     __syncthreads();
@@ -84,16 +89,17 @@ ANYLA_DEVICE void multiply_patch(const Plan<T> &plan, const Load<T> &load, int m
     const int across = divide_up<unsigned>(plan.columns, Edge);
     const Tile<T> a = load.a.tile(member);
     const Tile<T> b = load.b.tile(member);
-    const T *rows[Edge];
-    const T *columns[Edge];
+    Anchor<T> rows[Edge];
+    Anchor<T> columns[Edge];
 #pragma unroll
     for (int e = 0; e < Edge; e++) {
-        rows[e] = &a(min(i + e * down, plan.rows - 1), 0);
-        columns[e] = &b(0, min(j + e * across, plan.columns - 1));
+        rows[e] = Anchor<T>(&a(min(i + e * down, plan.rows - 1), 0));
+        columns[e] = Anchor<T>(&b(0, min(j + e * across, plan.columns - 1)));
     }
+    const int depth = alpha.is_zero ? 0 : plan.depth;
     T sums[Edge][Edge] = {};
 #pragma unroll(Edge == 1 ? 4 : is_complex <T> ? 1 : 2)
-    for (int k = 0; k < plan.depth; k++) {
+    for (int k = 0; k < depth; k++) {
         T left[Edge];
 #pragma unroll
         for (int e = 0; e < Edge; e++)
@@ -107,17 +113,19 @@ ANYLA_DEVICE void multiply_patch(const Plan<T> &plan, const Load<T> &load, int m
         }
     }
     const Tile<T> c = load.c.tile(member);
+    const Anchor<T> own(&c(i, j));
+    store_sums(alpha, beta, [&](auto store) {
 #pragma unroll
-    for (int f = 0; f < Edge; f++)
+        for (int f = 0; f < Edge; f++)
 #pragma unroll
-        for (int e = 0; e < Edge; e++)
-            if (i + e * down < plan.rows && j + f * across < plan.columns)
-                update(c(i + e * down, j + f * across), alpha, sums[e][f], beta);
+            for (int e = 0; e < Edge; e++)
+                if (i + e * down < plan.rows && j + f * across < plan.columns)
+                    store(own[e * down * c.row_stride + f * across * c.column_stride], sums[e][f]);
+    });
 }
 
 template <class T, int Edge>
-__global__
-__launch_bounds__(most_patch_threads) void patch_kernel(const __grid_constant__ Plan<T> plan)
+__global__ __launch_bounds__(most_threads) void patch_kernel(const __grid_constant__ Plan<T> plan)
 {
     const Load<T> &load = plan.own_load();
     const Factor<T> alpha(plan.alpha);
@@ -202,10 +210,12 @@ template <class T> struct Planner {
     void run_on_tensor_cores()
     {
         const int groups = divide_up(columns, 8);
-        const int n = std::max(2, divide_up(groups, divide_up(groups, tensor_groups())));
+        const int across =
+            std::min(divide_up(groups, tensor_groups()), most_warps / divide_up(rows, 16));
+        const int n = std::max(2, divide_up(groups, across));
         const int pieces = cut(16, 8 * n);
         const bool ignores_c = !task.beta.address && equals(task.beta.value, 0);
-        const int64_t blocks = deal(tensor_warps() / pieces, ignores_c);
+        const int64_t blocks = deal(std::min(tensor_warps(), most_warps) / pieces, ignores_c);
         launch(n == 2   ? tensor_kernel<T, 2>
                : n == 3 ? tensor_kernel<T, 3>
                         : tensor_kernel<T, 4>,
@@ -252,7 +262,7 @@ template <class T> struct Planner {
         const int64_t blocks = deal(members_for_patches(cut(edge, edge)), false);
         plan.members_first = is_interleaved(task.c, rows, columns);
         const int threads = shared_bytes / patch_thread_bytes() / 32 * 32;
-        launch(kernels[edge - 1], blocks, std::clamp(threads, 64, most_patch_threads), shared_bytes,
+        launch(kernels[edge - 1], blocks, std::clamp(threads, 64, most_threads), shared_bytes,
                plan);
     }
 };

@@ -42,6 +42,10 @@ template <class T> struct Factor {
     {
     }
     ANYLA_DEVICE T times(T x) const { return is_skipped ? x : value * x; }
+    ANYLA_DEVICE T add_to(T sum, T x) const
+    {
+        return is_skipped ? sum + x : plus_product(sum, value, x);
+    }
 };
 
 // alpha x + beta y, without a term whose factor is zero.
@@ -49,15 +53,7 @@ template <class T> ANYLA_DEVICE T combine(Factor<T> alpha, T x, Factor<T> beta, 
 {
     if (beta.is_zero)
         return alpha.is_zero ? T{} : alpha.times(x);
-    if (alpha.is_zero)
-        return beta.times(y);
-    return beta.is_skipped ? alpha.times(x) + y : plus_product(alpha.times(x), beta.value, y);
-}
-
-// c = alpha x + beta c, where c is read only if it is needed.
-template <class T> ANYLA_DEVICE void update(T &c, Factor<T> alpha, T x, Factor<T> beta)
-{
-    c = combine(alpha, x, beta, beta.is_zero ? T{} : c);
+    return alpha.is_zero ? beta.times(y) : beta.add_to(alpha.times(x), y);
 }
 
 // An operand. Vectors are single columns.

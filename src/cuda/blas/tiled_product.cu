@@ -31,7 +31,8 @@ __global__ __launch_bounds__(tiled_threads) void tiled_kernel(ProductTask<T> tas
     const int warp = warp_index();
     const int i = warp % 2 * 32;
     const int j = warp / 2 * 32;
-    const bool has_piece = i < rows && j < columns;
+    const Factor<T> alpha(task.alpha);
+    const bool has_piece = i < rows && j < columns && !alpha.is_zero;
 
     const Tile<T> a = shared_tile<T>(0, side);
     const Tile<T> b = shared_tile<T>(tile_bytes<T>(side, slab_depth<T>), slab_depth<T>);
@@ -46,8 +47,7 @@ __global__ __launch_bounds__(tiled_threads) void tiled_kernel(ProductTask<T> tas
             piece.add_product(a.from(i, 0), b.from(0, j), depth);
         __syncthreads();
     }
-    piece.finish(task.c[member].from(top + i, left + j), Factor<T>(task.alpha),
-                 Factor<T>(task.beta));
+    piece.finish(task.c[member].from(top + i, left + j), alpha, Factor<T>(task.beta));
 }
 
 constexpr int finish_threads = 256;
@@ -60,9 +60,11 @@ __global__ __launch_bounds__(finish_threads) void finish_kernel(ProductTask<T> t
     const unsigned columns = static_cast<unsigned>(task.columns);
     const unsigned index = blockIdx.x * finish_threads + threadIdx.x;
     const unsigned line = index / rows;
-    if (line / columns < task.count)
-        update(task.c[line / columns](index % rows, line % columns), Factor<T>(task.alpha),
-               product[index], Factor<T>(task.beta));
+    if (line / columns >= task.count)
+        return;
+    const Factor<T> beta(task.beta);
+    T &c = task.c[line / columns](index % rows, line % columns);
+    c = combine(Factor<T>(task.alpha), product[index], beta, beta.is_zero ? T{} : c);
 }
 
 } // namespace

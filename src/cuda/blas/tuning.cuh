@@ -27,7 +27,7 @@ inline int tensor_groups()
 }
 inline int tensor_warps()
 {
-    return std::min(tune("GEMM_WARPS", 2), 16);
+    return tune("GEMM_WARPS", 2);
 }
 
 // Without tensor cores: shared memory of a block, and of a thread. The length that a block's part
