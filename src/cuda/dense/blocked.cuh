@@ -45,7 +45,8 @@ template <class T> void update_right(Launcher &launch, Task<T> &task, int size)
     Batch<T> source = is_in_place(task.a, task.factors) ? Batch<T>{} : task.a.from(0, size);
     Swaps swaps = swaps_of(task, 0, size);
     task.a = task.factors;
-    const Target<T> right = {task.count, task.rows, task.columns - size, task.factors.from(0, size)};
+    const Target<T> right = {task.count, task.rows, task.columns - size,
+                             task.factors.from(0, size)};
     if (right.columns == 0)
         return;
     const bool is_wide = size > block_size<T>;
@@ -55,11 +56,14 @@ template <class T> void update_right(Launcher &launch, Task<T> &task, int size)
         swaps = {};
     }
     // A sweep has a block for each strip. A product spreads further, and may go to cuBLAS.
-    const bool few_strips = right.count * divide_up<int64_t>(right.columns, 32) * 2 < launch.gpu.multiprocessors * tune("SPLIT_FILL", 2);
-    const int reach = is_wide || (few_strips && task.rows > tune("SPLIT_ROWS", 512)) ? size : task.rows;
+    const bool few_strips =
+        right.count * divide_up<int64_t>(right.columns, 32) < launch.gpu.multiprocessors;
+    const int reach =
+        is_wide || (few_strips && task.rows > tuned::spread_update_rows) ? size : task.rows;
     run(launch, Sweep<T>{right, task.factors, size, reach, true, source, swaps});
     if (reach < task.rows) {
-        const Target<T> below = {task.count, task.rows - size, right.columns, right.x.from(size, 0)};
+        const Target<T> below = {task.count, task.rows - size, right.columns,
+                                 right.x.from(size, 0)};
         subtract(launch, Product<T>{below, task.factors.from(size, 0), right.x, size, false});
     }
 }
@@ -81,7 +85,8 @@ template <class T> void copy_to_factors(Launcher &launch, const Task<T> &task, F
 // Halves a panel until it fits on chip.
 template <class T> void panel_lu(Launcher &launch, Task<T> panel)
 {
-    const bool prefers_cluster = panel.rows > tune("CLUSTER_FROM", 800) && panel.count <= tune("CLUSTER_COUNT", 128);
+    const bool prefers_cluster =
+        panel.rows > tuned::cluster_rows && panel.count <= tuned::cluster_members;
     if (prefers_cluster && cluster_panel_lu(launch, panel))
         return;
     if (resident_lu_holds(launch.gpu, panel))
@@ -99,21 +104,25 @@ template <class T> void panel_lu(Launcher &launch, Task<T> panel)
     swap_left(launch, panel, half, swaps_of(panel, half, panel.columns));
 }
 
-// Right-looking, until what is left fits on chip. L takes all its later swaps in one pass at the end.
-// Large matrices have two levels of blocks, so that most of their work is in deep products.
+// Right-looking, until what is left fits on chip. L takes all its later swaps in one pass at the
+// end. Large matrices have two levels of blocks, so that most of their work is in deep products.
 template <class T> void blocked_lu(Launcher &launch, const Task<T> &task)
 {
     const auto block_for = [](const Task<T> &t) {
-        return t.steps() >= 8192 ? tune("WIDEST", 512) : t.steps() >= tune("WIDE_FROM", 2048) ? tune("WIDE", 256) : block_size<T>;
+        return t.steps() >= tuned::widest_block_from ? tuned::widest_block
+               : t.steps() >= tuned::wide_block_from ? tuned::wide_block
+                                                     : block_size<T>;
     };
     const int block = block_for(task);
+    const int finish_rows =
+        task.count > launch.gpu.multiprocessors ? tuned::finish_on_chip_rows : 128;
     Task<T> rest = part_of(task, 0, task.columns);
     for (;;) {
         if (block_for(rest) != block) {
             blocked_lu(launch, rest);
             break;
         }
-        if (rest.rows <= tune("FINISH", 128) && resident_lu_holds(launch.gpu, rest)) {
+        if (rest.rows <= finish_rows && resident_lu_holds(launch.gpu, rest)) {
             resident_lu(launch, rest);
             break;
         }
@@ -146,7 +155,8 @@ void solve_lower(Launcher &launch, const Target<T> &target, Batch<T> lower, bool
     const int n = target.rows;
     const int64_t strips = target.count * divide_up<int64_t>(target.columns, 32);
     const bool fills_gpu = strips >= launch.gpu.multiprocessors / 2;
-    if (n <= tune("SWEEP_ROWS", 256) || (fills_gpu && (n < tune("WIDE_FROM", 2048) / 2 || target.columns < 256)))
+    if (n <= tuned::sweep_alone_rows ||
+        (fills_gpu && (n < 2 * tuned::cublas_side || target.columns < tuned::cublas_side)))
         return run(launch, Sweep<T>{target, lower, n, n, unit_diagonal, {}, {}});
     const int half = middle_of<T>(n);
     const Target<T> bottom = {target.count, n - half, target.columns, target.x.from(half, 0)};
@@ -159,7 +169,9 @@ template <class T> void blocked_solve(Launcher &launch, const Task<T> &task)
 {
     const int n = task.rows;
     const Target<T> whole = {task.count, n, task.rhs_count, task.x};
-    const Fill fill = !task.b ? Fill::identity : is_in_place(task.b, task.x) ? Fill::keep : Fill::copy;
+    const Fill fill = !task.b                       ? Fill::identity
+                      : is_in_place(task.b, task.x) ? Fill::keep
+                                                    : Fill::copy;
     Swaps swaps = swaps_of(task, 0, n);
     swaps.undo = task.kind == Factors::lu_transposed;
     run(launch, Rearrangement<T>{whole, fill, task.b, task.info, swaps.undo ? Swaps{} : swaps});

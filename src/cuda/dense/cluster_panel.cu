@@ -67,7 +67,7 @@ template <class T> int cluster_limit(Gpu &gpu)
     if (gpu.architecture >= 90 && cudaFuncGetAttributes(&attributes, kernel) == cudaSuccess &&
         attributes.ptxVersion >= 90 && allow_large_clusters(kernel) == cudaSuccess &&
         cudaOccupancyMaxPotentialClusterSize(&limit, kernel, &shape) == cudaSuccess)
-        gpu.cluster_limit = std::min({limit, most_blocks, tune("CLUSTER_LIMIT", 16)});
+        gpu.cluster_limit = std::min(limit, most_blocks);
     return gpu.cluster_limit;
 }
 
@@ -78,9 +78,11 @@ template <class T, int R> bool launch_if_held(Launcher &launch, const Task<T> &t
         return false;
     // More blocks make a step's arithmetic shorter, as long as there are multiprocessors for them.
     const int spare = static_cast<int>(launch.gpu.multiprocessors / task.count);
-    const int blocks = std::clamp(std::min(spare, divide_up(task.rows, tune("CLUSTER_ROWS", 256))), fewest, limit);
+    const int blocks = std::clamp(
+        std::min(spare, divide_up(task.rows, tuned::rows_per_cluster_block)), fewest, limit);
     launch.in_clusters(blocks, cluster_panel_kernel<T, R>, task.count * blocks,
-                       round_up(divide_up(task.rows, blocks * R), 32), sizeof(ClusterScratch), task);
+                       round_up(divide_up(task.rows, blocks * R), 32), sizeof(ClusterScratch),
+                       task);
     return true;
 }
 

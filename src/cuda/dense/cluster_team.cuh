@@ -37,12 +37,14 @@ template <class T, int Height> class ClusterTeam {
 
     static ANYLA_DEVICE unsigned mark() { return 0; }
 
-    // The first and the last call. What a thread read from global memory before, others may write after.
+    // The first and the last call. What a thread read from global memory before, others may write
+    // after.
     ANYLA_DEVICE void gather() const
     {
         round() = 0;
         if (threadIdx.x < 2)
-            asm volatile("mbarrier.init.shared::cta.b64 [%0], 1;" ::"r"(barrier(threadIdx.x)) : "memory");
+            asm volatile("mbarrier.init.shared::cta.b64 [%0], 1;" ::"r"(barrier(threadIdx.x))
+                         : "memory");
         asm volatile("fence.mbarrier_init.release.cluster;" ::: "memory");
         Cluster::sync();
     }
@@ -53,7 +55,10 @@ template <class T, int Height> class ClusterTeam {
         const BlockTeam<T, Height> block = {{}, offsetof(ClusterScratch, of_warp)};
         return least_of_blocks(block.least(value));
     }
-    ANYLA_DEVICE bool any(bool value) const { return least_of_blocks(!__syncthreads_or(value)) == 0; }
+    ANYLA_DEVICE bool any(bool value) const
+    {
+        return least_of_blocks(!__syncthreads_or(value)) == 0;
+    }
     ANYLA_DEVICE void meet() const { any(false); }
 
     // Exactly one thread of the cluster has a chosen row.
@@ -67,7 +72,8 @@ template <class T, int Height> class ClusterTeam {
     {
         board().take(row);
     }
-    template <int R> ANYLA_DEVICE T entry(const T (&a)[R][1], const bool (&chosen)[R], unsigned) const
+    template <int R>
+    ANYLA_DEVICE T entry(const T (&a)[R][1], const bool (&chosen)[R], unsigned) const
     {
         pass_on(chosen, 0, 1, [&] { draft().post(a, chosen); });
         meet();
@@ -81,7 +87,10 @@ template <class T, int Height> class ClusterTeam {
     static ANYLA_DEVICE Board<T, Height> draft() { return {offsetof(ClusterScratch, draft)}; }
     static ANYLA_DEVICE Board<T, Height> board() { return {offsetof(ClusterScratch, board)}; }
     static ANYLA_DEVICE unsigned &round() { return home().round[threadIdx.x]; }
-    static ANYLA_DEVICE unsigned barrier(unsigned round) { return shared_address(&home().barriers[round % 2]); }
+    static ANYLA_DEVICE unsigned barrier(unsigned round)
+    {
+        return shared_address(&home().barriers[round % 2]);
+    }
 
     static ANYLA_DEVICE unsigned in_block(unsigned block, unsigned address)
     {
@@ -96,28 +105,31 @@ template <class T, int Height> class ClusterTeam {
         const unsigned blocks = Cluster::num_blocks();
         unsigned *const words = home().words[now % 2];
         if (threadIdx.x < blocks)
-            asm volatile("st.async.weak.shared::cluster.mbarrier::complete_tx::bytes.b32 [%0], %1, [%2];"
-                         :
-                         : "r"(in_block(threadIdx.x, shared_address(words + Cluster::block_rank()))),
-                           "r"(word), "r"(in_block(threadIdx.x, barrier(now)))
-                         : "memory");
+            asm volatile(
+                "st.async.weak.shared::cluster.mbarrier::complete_tx::bytes.b32 [%0], %1, [%2];"
+                :
+                : "r"(in_block(threadIdx.x, shared_address(words + Cluster::block_rank()))),
+                  "r"(word), "r"(in_block(threadIdx.x, barrier(now)))
+                : "memory");
         if (threadIdx.x == 0)
             asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;"
                          :
                          : "r"(barrier(now)), "r"(4 * blocks)
                          : "memory");
-        asm volatile("{.reg .pred done; waiting: mbarrier.try_wait.parity.shared::cta.b64 done, [%0], %1;"
-                     "@!done bra waiting;}"
-                     :
-                     : "r"(barrier(now)), "r"(now / 2 % 2)
-                     : "memory");
+        asm volatile(
+            "{.reg .pred done; waiting: mbarrier.try_wait.parity.shared::cta.b64 done, [%0], %1;"
+            "@!done bra waiting;}"
+            :
+            : "r"(barrier(now)), "r"(now / 2 % 2)
+            : "memory");
         return group_min<32>(words[min(threadIdx.x % 32, blocks - 1)]);
     }
 
-    // The owner's warp calls write_draft, and sends 16-byte units `first` to `last` - 1 of the draft
-    // to every board, as part of the next round.
+    // The owner's warp calls write_draft, and sends 16-byte units `first` to `last` - 1 of the
+    // draft to every board, as part of the next round.
     template <int R, class Write>
-    static ANYLA_DEVICE void pass_on(const bool (&chosen)[R], int first, int last, Write write_draft)
+    static ANYLA_DEVICE void pass_on(const bool (&chosen)[R], int first, int last,
+                                     Write write_draft)
     {
         const unsigned next_barrier = barrier(round());
         if (threadIdx.x == 0)

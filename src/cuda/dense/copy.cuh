@@ -97,11 +97,12 @@ ANYLA_DEVICE void move_pairs(const Pair<Unit> (&pairs)[Count])
             *(direction == Direction::out ? pairs[e].global : pairs[e].shared) = values[e];
 }
 
-// Moves `lines` lines of `length` elements, which are the views' columns. A thread keeps its place in
-// the line, so that the inner loop only adds two strides. With Part::lower, `below` says on which
-// side of the views' diagonal the part lies.
+// Moves `lines` lines of `length` elements, which are the views' columns. A thread keeps its place
+// in the line, so that the inner loop only adds two strides. With Part::lower, `below` says on
+// which side of the views' diagonal the part lies.
 template <Direction direction, Part part, class Unit>
-ANYLA_DEVICE void move_lines(Matrix<Unit> global, Tile<Unit> tile, int length, int lines, bool below)
+ANYLA_DEVICE void move_lines(Matrix<Unit> global, Tile<Unit> tile, int length, int lines,
+                             bool below)
 {
     constexpr int together = 4;
     const unsigned threads = blockDim.x;
@@ -121,7 +122,8 @@ ANYLA_DEVICE void move_lines(Matrix<Unit> global, Tile<Unit> tile, int length, i
         Pair<Unit> pair = {&global(i, j), &tile(i, j), true};
         const auto next = [&] {
             const Pair<Unit> now = pair;
-            pair.global = reinterpret_cast<Unit *>(reinterpret_cast<char *>(now.global) + global_step);
+            pair.global =
+                reinterpret_cast<Unit *>(reinterpret_cast<char *>(now.global) + global_step);
             pair.shared += step * tile.column_stride;
             j += step;
             return now;
@@ -144,7 +146,8 @@ ANYLA_DEVICE void move_matrix(Matrix<T> global, Tile<T> tile, int rows, int colu
         if (global.row_stride == 1 && (rows | global.column_stride) % unit == 0 &&
             reinterpret_cast<uintptr_t>(&global(0, 0)) % 16 == 0)
             return move_lines<direction, part, uint4>(
-                {reinterpret_cast<uint4 *>(&global(0, 0)), 0, 1, global.column_stride / unit, false},
+                {reinterpret_cast<uint4 *>(&global(0, 0)), 0, 1, global.column_stride / unit,
+                 false},
                 {reinterpret_cast<uint4 *>(&tile(0, 0)), 0, 1, tile.column_stride / unit, false},
                 rows / unit, columns, true);
     }

@@ -45,8 +45,8 @@ template <class T> struct ExactPivot {
 // Ranks a column's entries by all their bits, NaN on top and ties going to the lowest place, and
 // inverts the winner whatever its size. Out of line, so that the unrolled steps stay short.
 template <class Team, class T, int R>
-__device__ __noinline__ ExactPivot<T> find_pivot_exactly(const Team team, const Rows<T, R, 1> column,
-                                                         const bool pivoting)
+__device__ __noinline__ ExactPivot<T>
+find_pivot_exactly(const Team team, const Rows<T, R, 1> column, const bool pivoting)
 {
     bool contends[R];
 #pragma unroll

@@ -69,8 +69,8 @@ ANYLA_DEVICE float rough_reciprocal(float x)
     return result;
 }
 
-// The same value, of which the compiler then knows nothing: it can neither compute it again inside a
-// loop, nor rewrite a test of it as several.
+// The same value, of which the compiler then knows nothing: it can neither compute it again inside
+// a loop, nor rewrite a test of it as several.
 ANYLA_DEVICE int64_t opaque(int64_t value)
 {
     asm volatile("" : "+l"(value));
@@ -98,7 +98,8 @@ ANYLA_DEVICE void store_shared_if(bool wanted, void *shared, float4 x)
 {
     asm volatile("{.reg .pred p; setp.ne.b32 p, %0, 0; @p st.shared.v4.f32 [%1], {%2, %3, %4, %5};}"
                  :
-                 : "r"(int{wanted}), "r"(shared_address(shared)), "f"(x.x), "f"(x.y), "f"(x.z), "f"(x.w)
+                 : "r"(int{wanted}), "r"(shared_address(shared)), "f"(x.x), "f"(x.y), "f"(x.z),
+                   "f"(x.w)
                  : "memory");
 }
 
@@ -189,8 +190,11 @@ struct Launcher {
         cudaLaunchAttribute cluster = {};
         cluster.id = cudaLaunchAttributeClusterDimension;
         cluster.val.clusterDim = {static_cast<unsigned>(cluster_size), 1, 1};
-        const cudaLaunchConfig_t shape = {dim3(static_cast<unsigned>(blocks)), dim3(threads),
-                                          static_cast<size_t>(shared_bytes), gpu.stream, &cluster,
+        const cudaLaunchConfig_t shape = {dim3(static_cast<unsigned>(blocks)),
+                                          dim3(threads),
+                                          static_cast<size_t>(shared_bytes),
+                                          gpu.stream,
+                                          &cluster,
                                           cluster_size > 0};
         void *addresses[] = {const_cast<Parameters *>(&arguments)...};
         if (error == cudaSuccess)

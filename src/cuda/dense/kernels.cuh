@@ -47,7 +47,8 @@ struct Swaps {
     int first;
     int last;
     bool undo;
-    int stair; // unless 0, each block of so many columns takes only the swaps of the blocks after it
+    int stair; // unless 0, each block of so many columns takes only the swaps of the blocks after
+               // it
 };
 
 enum class Fill { keep, copy, copy_lower, identity };
@@ -61,8 +62,9 @@ template <class T> struct Rearrangement {
     Swaps swaps;
 };
 
-// Forward substitution with the first `size` columns of a lower trapezoid of `reach` rows. Before it,
-// X is copied from `source` and takes the swaps of one block, each if present.
+// Forward substitution with the first `size` columns of a lower trapezoid of `reach` rows. Before
+// it, X is copied from `source` and takes swaps, each if present; with swaps, `size` is at most a
+// block and the diagonal is a unit one.
 template <class T> struct Sweep {
     Target<T> target;
     Batch<T> lower;

@@ -31,6 +31,8 @@ template <class T, class Index> struct View {
 
     ANYLA_DEVICE T &operator()(Index i, Index j = 0) const
     {
+        if constexpr (sizeof(Index) < sizeof(int64_t))
+            __builtin_assume(__isShared(base));
         return base[offset + i * row_stride + j * column_stride];
     }
     ANYLA_DEVICE T get(Index i, Index j) const { return conjugate((*this)(i, j), conjugated); }
@@ -102,7 +104,8 @@ template <class T> ANYLA_DEVICE Tile<T> shared_tile(int offset, int rows)
     return {shared_memory<T>(offset), 0, 1, tile_pitch<T>(rows), false};
 }
 
-// The first `count` entries of a view's first row, to and from registers. The others are left alone.
+// The first `count` entries of a view's first row, to and from registers. The others are left
+// alone.
 template <int C, class T, class Index>
 ANYLA_DEVICE void read_row(T (&row)[C], View<T, Index> from, int count)
 {

@@ -1,7 +1,7 @@
 // Solves from LU or Cholesky factors for a few right-hand sides, at any n.
 //
-// A group of lanes takes a member. Its factors stream from global memory through registers, a row of
-// a square piece to a lane, and only X is in shared memory, so that a multiprocessor holds many
+// A group of lanes takes a member. Its factors stream from global memory through registers, a row
+// of a square piece to a lane, and only X is in shared memory, so that a multiprocessor holds many
 // members and hides each one's chain of substitutions. Reading the factors is what limits it. Where
 // a row is contiguous, the L1 cache serves a lane's later loads from the sectors of its first.
 #include "kernels.cuh"
@@ -39,8 +39,8 @@ __global__ void __launch_bounds__(threads)
     }
     const auto swap_rows = [&](Factors kind) {
         if (task.pivoting && task.kind == kind) {
-            if (lane < columns)
-                swap_entries(x.from(0, lane), pivots, n, kind == Factors::lu_transposed);
+            for (int c = lane; c < columns; c += G)
+                swap_entries(x.from(0, c), pivots, n, kind == Factors::lu_transposed);
             __syncwarp();
         }
     };
@@ -62,10 +62,10 @@ __global__ void __launch_bounds__(threads)
 template <class T> bool narrow_solve(Launcher &launch, const Task<T> &task)
 {
     const int n = task.rows;
-    const int lanes = tune("NARROW_LANES", n <= 18 ? 8 : sizeof(T) == 16 || n <= 64 ? 16 : 32);
-    if (!task.b || task.rhs_count > std::min(lanes, tune("NARROW_COLUMNS", 4)) ||
-        n < tune("NARROW_FROM", 11) || n > 4096 ||
-        (n > 128 && task.count * tune("NARROW_FILL", 2) < launch.gpu.multiprocessors))
+    const int lanes = tuned::narrow_lanes<T>(n);
+    const bool fills_gpu = 2 * task.count >= launch.gpu.multiprocessors;
+    if (!task.b || task.rhs_count > tuned::narrow_columns(n) || n < tuned::narrow_from ||
+        n > launch.gpu.shared_per_block || (n > tuned::narrow_alone_up_to && !fills_gpu))
         return false;
     SharedPlan member;
     member.take(tile_bytes<T>(n, static_cast<int>(task.rhs_count)));

@@ -90,7 +90,8 @@ ANYLA_DEVICE void factor_panel_in_block(const Panel<T> &panel, int scratch)
 
 // One thread moves a column's rows as a whole panel's swaps say, and if it lies to the right solves
 // for its part of U.
-template <class T> ANYLA_DEVICE void apply_whole_panel(const Panel<T> &panel, T *column, bool is_right)
+template <class T>
+ANYLA_DEVICE void apply_whole_panel(const Panel<T> &panel, T *column, bool is_right)
 {
     const PanelMoves moves = *panel.moves;
     T risen[panel_width];
@@ -116,7 +117,8 @@ template <class T> ANYLA_DEVICE void apply_whole_panel(const Panel<T> &panel, T 
 }
 
 // The same for a last panel of fewer steps, one swap at a time.
-template <class T> ANYLA_DEVICE void apply_last_panel(const Panel<T> &panel, T *column, bool is_right)
+template <class T>
+ANYLA_DEVICE void apply_last_panel(const Panel<T> &panel, T *column, bool is_right)
 {
 #pragma unroll 1
     for (int i = 0; i < panel.steps(); i++) {

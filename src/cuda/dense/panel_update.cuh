@@ -2,7 +2,8 @@
 //
 // Shared memory's bandwidth limits it, so every access to C is 16 bytes wide and free of bank
 // conflicts. For that the tensor cores compute the transpose, which gives a lane two neighbouring
-// rows. A column's last loads may run up to 8 elements past the matrix, into padding or finished rows.
+// rows. A column's last loads may run up to 8 elements past the matrix, into padding or finished
+// rows.
 #pragma once
 
 #include "triangular.cuh"
@@ -15,7 +16,8 @@ namespace anyla {
 template <class T> struct ByTensorCores {
     static constexpr int height = 16;
 
-    static ANYLA_DEVICE int run(Tile<T> c, Tile<T> l, Tile<T> u, int rows, int columns, int first, int step)
+    static ANYLA_DEVICE int run(Tile<T> c, Tile<T> l, Tile<T> u, int rows, int columns, int first,
+                                int step)
     {
         const int g = threadIdx.x % 32 / 4;
         const int t = threadIdx.x % 4;
@@ -70,7 +72,8 @@ template <class T> struct ByTensorCores {
 template <class T> struct ByFma {
     static constexpr int height = 8 * per_16_bytes<T>;
 
-    static ANYLA_DEVICE int run(Tile<T> c, Tile<T> l, Tile<T> u, int rows, int columns, int first, int step)
+    static ANYLA_DEVICE int run(Tile<T> c, Tile<T> l, Tile<T> u, int rows, int columns, int first,
+                                int step)
     {
         constexpr int own = per_16_bytes<T>;
 #pragma unroll 1
@@ -105,7 +108,8 @@ template <class T> struct ByFma {
 template <class T>
 ANYLA_DEVICE void subtract_panel(Crew crew, Tile<T> a, int first_column, int rows, int columns)
 {
-    using Way = std::conditional_t<has_double_tensor_cores && sizeof(Real<T>) == 8, ByTensorCores<T>, ByFma<T>>;
+    using Way = std::conditional_t<has_double_tensor_cores && sizeof(Real<T>) == 8,
+                                   ByTensorCores<T>, ByFma<T>>;
     const int padded_rows = (rows + Way::height - 1) & -Way::height;
     int first = crew.warp * Way::height;
 #pragma unroll 1

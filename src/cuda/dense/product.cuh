@@ -1,9 +1,9 @@
 // C -= A B by the warps of a block, on views in shared or global memory.
 //
-// A warp holds a piece of C of 16 M x 8 N in registers, laid out as the tensor cores want it. Double
-// precision runs on them where they exist. Single precision uses plain FMAs in the same layout, since
-// the tensor cores would round its inputs. Loads past an edge repeat the last row or column, and only
-// stores are masked. The depth is always a multiple of 8.
+// A warp holds a piece of C of 16 M x 8 N in registers, laid out as the tensor cores want it.
+// Double precision runs on them where they exist. Single precision uses plain FMAs in the same
+// layout, since the tensor cores would round its inputs. Loads past an edge repeat the last row or
+// column, and only stores are masked. The depth is always a multiple of 8.
 #pragma once
 
 #include "copy.cuh"
@@ -20,12 +20,14 @@ ANYLA_DEVICE void tensor_add(Accumulator<double, M, N> &sum, int i, int j,
                              const double (&a)[2 * M][2], const double (&b)[2], double sign)
 {
     tensor_multiply_add(sum.c[i][j], sum.c[i][j + 1], sum.c[i + 1][j], sum.c[i + 1][j + 1],
-                        sign * a[i][0], sign * a[i][1], sign * a[i + 1][0], sign * a[i + 1][1], b[0], b[1]);
+                        sign * a[i][0], sign * a[i][1], sign * a[i + 1][0], sign * a[i + 1][1],
+                        b[0], b[1]);
 }
 
 template <int M, int N>
 ANYLA_DEVICE void tensor_add(Accumulator<Complex<double>, M, N> &sum, int i, int j,
-                             const Complex<double> (&a)[2 * M][2], const Complex<double> (&b)[2], double sign)
+                             const Complex<double> (&a)[2 * M][2], const Complex<double> (&b)[2],
+                             double sign)
 {
     using Z = Complex<double>;
     const auto add = [&](double Z::*to, double factor, double Z::*left, double Z::*right) {

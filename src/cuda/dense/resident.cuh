@@ -1,7 +1,9 @@
-// What the kernels that keep one matrix in a block's shared memory share: its layout, and the solve.
+// What the kernels that keep one matrix in a block's shared memory share: its layout, and the
+// solve.
 #pragma once
 
 #include "kernels.cuh"
+#include "substitution.cuh"
 #include "triangular.cuh"
 #include "tuning.cuh"
 
@@ -14,7 +16,8 @@ struct ResidentPlan {
     int divisors;
     int panel;
     int x;
-    int strip; // columns of X that are held at once
+    int strip;   // columns of X that are held at once
+    bool narrow; // one warp solves
     int shared_bytes;
 };
 
@@ -28,18 +31,20 @@ ResidentPlan plan_resident(const Gpu &gpu, const Task<T> &task, int64_t sides, s
     if (int64_t{task.rows} * task.columns > gpu.shared_per_block)
         return plan;
     SharedPlan shared;
-    shared.take(tile_bytes<T>(task.rows, task.columns) + panel_width * sizeof(T)); // see panel_update.cuh
+    shared.take(tile_bytes<T>(task.rows, task.columns) +
+                panel_width * sizeof(T)); // see panel_update.cuh
     plan.partners = shared.take(task.steps() * sizeof(int));
     plan.origins = shared.take(sides ? task.rows * sizeof(int) : 0);
     plan.divisors = shared.take(sides ? task.rows * sizeof(Divisor<T>) : 0);
     plan.panel = shared.take(panel_bytes);
     // Strips of equal width, in whole tensor-core pieces.
     const int room = (gpu.shared_per_block - shared.bytes) / tile_bytes<T>(task.rows, 8) * 8;
-    const int widest = std::clamp(room, 8, tune("STRIP", 64));
+    const int widest = std::clamp(room, 8, tuned::resident_strip_columns);
     if (sides > 0) {
         const int64_t even = divide_up(sides, divide_up<int64_t>(sides, widest));
         plan.strip = static_cast<int>(std::min(sides, round_up<int64_t>(even, 8)));
     }
+    plan.narrow = task.b && task.rhs_count <= tuned::resident_narrow_columns;
     plan.x = shared.take(tile_bytes<T>(task.rows, plan.strip));
     plan.shared_bytes = shared.bytes;
     return plan;
@@ -79,10 +84,17 @@ ANYLA_DEVICE void solve_strips(const Task<T> &task, const ResidentPlan &plan, Fa
                 start_copy(&tile(i, j), &b(row, j));
         });
         await_copies();
-        solve_triangles(kind, shared_tile<T>(0, n), tile, n, columns,
-                        shared_memory<Divisor<T>>(plan.divisors), task.b ? -1 : static_cast<int>(start));
+        if (plan.narrow) {
+            if (warp_index() == 0)
+                solve_in_group<32>(kind, shared_tile<T>(0, n), tile, n, columns);
+            __syncthreads();
+        } else
+            solve_triangles<2>(kind, shared_tile<T>(0, n), tile, n, columns,
+                               shared_memory<Divisor<T>>(plan.divisors),
+                               task.b ? -1 : static_cast<int>(start));
         if (!task.b)
-            for_each_element(x, n, columns, [&](int i, int j) { x(i, origins[start + j] - start) = tile(i, j); });
+            for_each_element(x, n, columns,
+                             [&](int i, int j) { x(i, origins[start + j] - start) = tile(i, j); });
         else if (swaps_first)
             store_tile(x, tile, n, columns);
         else

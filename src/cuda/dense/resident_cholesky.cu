@@ -75,12 +75,12 @@ __global__ void __launch_bounds__(32 * most_warps, 2)
 template <class T> bool resident_cholesky(Launcher &launch, const Task<T> &task)
 {
     const int needed = divide_up(task.rows - panel_width, rows_per_warp);
-    if (needed > most_warps || task.rows > tune("CHOLESKY_LIMIT", 256))
+    if (needed > most_warps || is_better_blocked<T>(launch.gpu, task.count, task.rows))
         return false;
     const int bytes = tile_bytes<T>(task.rows, task.rows);
     if (bytes > launch.gpu.shared_per_block)
         return false;
-    const int warps = std::max(needed, resident_warps(launch.gpu, bytes, 128, most_warps));
+    const int warps = std::max(needed, resident_warps<T>(launch.gpu, bytes, 128, most_warps));
     launch(resident_cholesky_kernel<T>, task.count, 32 * warps, bytes, task);
     return true;
 }

@@ -3,8 +3,9 @@
 //
 // Right-looking, 8 columns at a time. What limits it is the latency of a pivot step, so up to 128
 // rows one warp factors the panel in registers with no barrier, while the others are still applying
-// the panel before to the rest of the matrix on the tensor cores. The panels go to the warps in turn,
-// which spreads neighbouring blocks' panels over the four schedulers. Taller panels take the block.
+// the panel before to the rest of the matrix on the tensor cores. The panels go to the warps in
+// turn, which spreads neighbouring blocks' panels over the four schedulers. Taller panels take the
+// block.
 #include "panel.cuh"
 #include "panel_update.cuh"
 #include "resident.cuh"
@@ -82,15 +83,14 @@ ANYLA_DEVICE Real<T> estimate_inverse_norm(const ResidentPlan &plan, int n, Real
             return image;
         Tile<T> lu = shared_tile<T>(0, n);
         lu.conjugated = solves % 2;
-        solve_triangles(solves % 2 ? Factors::lu_transposed : Factors::lu, lu, probes, n,
-                        estimator_columns, shared_memory<Divisor<T>>(plan.divisors));
+        solve_triangles<1>(solves % 2 ? Factors::lu_transposed : Factors::lu, lu, probes, n,
+                           estimator_columns, shared_memory<Divisor<T>>(plan.divisors));
     }
 }
 
 template <class T, Height height, bool Bare, int Registers = registers<T>(height, Bare)>
-__global__ void __maxnreg__(Registers)
-    resident_lu_kernel(const __grid_constant__ Task<T> task,
-                       const __grid_constant__ ResidentPlan plan)
+__global__ void __maxnreg__(Registers) resident_lu_kernel(const __grid_constant__ Task<T> task,
+                                                          const __grid_constant__ ResidentPlan plan)
 {
     const int64_t member = blockIdx.x;
     const int steps = task.steps();
@@ -158,12 +158,13 @@ template <class T> void resident_lu(Launcher &launch, const Task<T> &task)
 {
     const ResidentPlan plan = plan_lu(launch.gpu, task);
     const Height height = height_of(task.rows);
-    int warps = resident_warps(launch.gpu, plan.shared_bytes, registers<T>(height, task.is_bare()),
-                               std::is_same_v<T, double> && task.rhs_count < 8 ? 4 : 8);
+    int warps = resident_warps<T>(
+        launch.gpu, plan.shared_bytes, registers<T>(height, task.is_bare()),
+        std::is_same_v<T, double> && task.rhs_count < 8 ? tuned::double_lu_warps : 8);
     if (height == Height::block)
-        warps = std::max({tune("TALL_WARPS", 8), divide_up(task.rows, 32 * panel_slots)});
-    launch(task.is_bare() ? kernel_for<T, true>(height) : kernel_for<T, false>(height),
-           task.count, 32 * warps, plan.shared_bytes, task, plan);
+        warps = std::max(tuned::tall_panel_warps, divide_up(task.rows, 32 * panel_slots));
+    launch(task.is_bare() ? kernel_for<T, true>(height) : kernel_for<T, false>(height), task.count,
+           32 * warps, plan.shared_bytes, task, plan);
 }
 
 template bool resident_lu_holds(const Gpu &, const Task<ANYLA_SCALAR> &);

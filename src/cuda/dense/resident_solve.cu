@@ -33,14 +33,15 @@ template <class T> bool resident_solve(Launcher &launch, const Task<T> &task)
 {
     const Gpu &gpu = launch.gpu;
     const ResidentPlan plan = plan_resident(gpu, task, task.rhs_count, 0);
-    if (plan.shared_bytes > gpu.shared_per_block || task.rows > tune("SOLVE_LIMIT", 256))
+    if (plan.shared_bytes > gpu.shared_per_block ||
+        is_better_blocked<T>(gpu, task.count, task.rows))
         return false;
     const int64_t to_fill = divide_up<int64_t>(16 * gpu.multiprocessors, task.count);
     const int blocks_per_member =
         static_cast<int>(std::min(to_fill, divide_up<int64_t>(task.rhs_count, plan.strip)));
     launch(resident_solve_kernel<T>, task.count * blocks_per_member,
-           32 * resident_warps(gpu, plan.shared_bytes, 128, most_warps), plan.shared_bytes, task, plan,
-           blocks_per_member);
+           32 * resident_warps<T>(gpu, plan.shared_bytes, 128, most_warps), plan.shared_bytes, task,
+           plan, blocks_per_member);
     return true;
 }
 

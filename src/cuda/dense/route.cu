@@ -1,6 +1,6 @@
-// Gives a dense job its types, and routes it to a kernel family. An LU job that no single kernel can
-// do is composed here from a factorization and solves, with workspace for what the caller does not
-// keep.
+// Gives a dense job its types, and routes it to a kernel family. An LU job that no single kernel
+// can do is composed here from a factorization and solves, with workspace for what the caller does
+// not keep.
 #include "anyla.h"
 #include "blocked.cuh"
 #include "summary.cuh"
@@ -28,7 +28,9 @@ template <class T> Task<T> task_of(const dense_job &job)
     task.rows = job.rows;
     task.columns = job.columns;
     task.pivoting = job.operation == DENSE_LU ? job.pivoting : dense_has(&job, DENSE_PIVOTS);
-    task.kind = is_cholesky ? Factors::cholesky : is_transposed ? Factors::lu_transposed : Factors::lu;
+    task.kind = is_cholesky     ? Factors::cholesky
+                : is_transposed ? Factors::lu_transposed
+                                : Factors::lu;
     task.a = batch_of<T>(job, DENSE_A);
     task.factors = batch_of<T>(job, DENSE_FACTORS);
     task.b = batch_of<T>(job, DENSE_B);
@@ -72,8 +74,8 @@ struct Workspace {
 // Many right-hand sides deserve more than the threads that factored their matrix.
 template <class T> bool is_one_kernel(const Gpu &gpu, const Task<T> &task)
 {
-    return task.rhs_count <= std::max(task.rows, 8) && task.steps() <= tune("RESIDENT", 256) &&
-           resident_lu_holds(gpu, task);
+    return task.rhs_count <= std::max(task.rows, 8) && resident_lu_holds(gpu, task) &&
+           !(task.is_bare() && is_better_blocked<T>(gpu, task.count, task.steps()));
 }
 
 // Gives a composed task a place for everything that passes between its steps.
@@ -167,7 +169,5 @@ cudaError_t dense_run(Gpu &gpu, const dense_job &job, void *workspace)
     });
     return launch.error;
 }
-
-void dense_release(Gpu &, bool) {}
 
 } // namespace anyla

@@ -128,8 +128,8 @@ template <class R> ANYLA_DEVICE R from_high_bits(int bits)
         return __int_as_float(bits);
 }
 
-// 1 / d, to half a unit in the last place or little more. It is `valid` unless d, or the square of a
-// complex d, is zero, subnormal, within a factor 4 of overflow, or not finite.
+// 1 / d, to half a unit in the last place or little more. It is `valid` unless d, or the square of
+// a complex d, is zero, subnormal, within a factor 4 of overflow, or not finite.
 template <class T> struct Reciprocal {
     T value;
     bool valid;
@@ -151,8 +151,8 @@ template <class T> ANYLA_DEVICE Reciprocal<T> quick_reciprocal(T d)
         return {inverse, valid};
 }
 
-// Division by any d as two multiplications, x / d = (x * scale) * inverse. The scale is the power of
-// two that brings d near 1.
+// Division by any d as two multiplications, x / d = (x * scale) * inverse. The scale is the power
+// of two that brings d near 1.
 template <class T> struct Divisor {
     T inverse;
     int scale_bits;
@@ -192,8 +192,7 @@ template <int Lanes, class T> ANYLA_DEVICE T group_read(T value, int source)
 }
 
 // Combines a group's values in a fixed order, and gives every lane the same result.
-template <int Lanes, class T, class Combine>
-ANYLA_DEVICE T group_reduce(T value, Combine combine)
+template <int Lanes, class T, class Combine> ANYLA_DEVICE T group_reduce(T value, Combine combine)
 {
     const int lane = threadIdx.x % Lanes;
 #pragma unroll

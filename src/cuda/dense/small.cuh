@@ -1,12 +1,16 @@
 // What the kernels for n <= 32 share: the plan of a block.
 #pragma once
 
+#include "buckets.cuh"
 #include "kernels.cuh"
 #include "stage.cuh"
 #include "substitution.cuh"
 #include "tuning.cuh"
 
 namespace anyla {
+
+// The most threads of a block whose kernel may use as many registers as it likes.
+constexpr int unbounded_threads = registers_per_multiprocessor / 256;
 
 struct SmallPlan {
     int threads;
@@ -50,7 +54,8 @@ void place_matrices(SmallPlan &plan, SharedPlan &shared, const StagePlanner &pla
                     const Task<T> &task)
 {
     plan.a = planner.plan(task.a, task.rows, task.columns, Spread::rows);
-    plan.factors = task.factors ? planner.plan(task.factors, task.rows, task.columns, Spread::rows) : plan.a;
+    plan.factors =
+        task.factors ? planner.plan(task.factors, task.rows, task.columns, Spread::rows) : plan.a;
     plan.a.offset = plan.factors.offset =
         shared.take(std::max(planner.bytes<T>(plan.a), planner.bytes<T>(plan.factors)));
 }
@@ -68,20 +73,26 @@ void place_right_hand_sides(SmallPlan &plan, SharedPlan &shared, const StagePlan
         plan.b.offset = shared.take(planner.bytes<T>(plan.b));
 }
 
+template <class T> bool is_interleaved(const Task<T> &task)
+{
+    return task.a.member_stride == 1;
+}
+
 // Chooses the block's size for `lanes` threads a member, and calls place(shared, planner) to lay it
 // out. Returns false if not even one warp's members fit.
 template <class T, class Place>
-bool plan_block(SmallPlan &plan, const Gpu &gpu, const Task<T> &task, int lanes, int registers, Place place)
+bool plan_block(SmallPlan &plan, const Gpu &gpu, const Task<T> &task, int lanes, int most_threads,
+                Place place)
 {
-    const bool interleaved = !task.a.pointers && task.a.member_stride == 1;
-    const int wanted = interleaved ? interleaved_threads(lanes, sizeof(T)) : small_threads();
+    const int to_coalesce = lanes * tuned::interleaved_run_bytes / static_cast<int>(sizeof(T));
+    const int wanted = std::max(tuned::small_threads, is_interleaved(task) ? to_coalesce : 0);
     for (plan.threads = wanted; plan.threads >= 32; plan.threads /= 2) {
         plan.members = plan.threads / lanes;
         SharedPlan shared;
         place(shared, StagePlanner(plan.members, lanes));
         plan.shared_bytes = shared.bytes;
         if (shared.bytes <= gpu.shared_per_block / (plan.threads > 32 ? 2 : 1) &&
-            plan.threads * registers <= registers_per_multiprocessor)
+            plan.threads <= most_threads)
             return true;
     }
     return false;

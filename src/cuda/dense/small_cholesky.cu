@@ -8,7 +8,7 @@ namespace anyla {
 namespace {
 
 template <class T, int N, int G>
-__global__ void __launch_bounds__(registers_per_multiprocessor / 256)
+__global__ void __launch_bounds__(unbounded_threads)
     small_cholesky_kernel(const __grid_constant__ Task<T> task,
                           const __grid_constant__ SmallPlan plan)
 {
@@ -55,7 +55,7 @@ template <class T> bool small_cholesky(Launcher &launch, const Task<T> &task)
         const auto place = [&](SharedPlan &shared, const StagePlanner &planner) {
             place_matrices(plan, shared, planner, task);
         };
-        if (!plan_block(plan, launch.gpu, task, B::lanes, 255, place))
+        if (!plan_block(plan, launch.gpu, task, B::lanes, unbounded_threads, place))
             return false;
         launch(small_cholesky_kernel<T, B::size, B::lanes>,
                divide_up<int64_t>(task.count, plan.members), plan.threads, plan.shared_bytes, task,

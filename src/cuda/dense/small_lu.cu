@@ -16,8 +16,8 @@ namespace {
 // estimate. Returns this lane's largest image.
 template <class T, int N>
 ANYLA_DEVICE Real<T> solve_columns(const Tile<T> lu, const Tile<T> x, const Tile<T> probe,
-                                              const int n, const int lanes, const int columns,
-                                              const int probes, const Real<T> probe_entry)
+                                   const int n, const int lanes, const int columns,
+                                   const int probes, const Real<T> probe_entry)
 {
     Real<T> image = 0;
 #pragma unroll 1
@@ -81,8 +81,8 @@ ANYLA_DEVICE void use_factors(const Task<T> &task, const SmallPlan &plan, Share 
     if (!in_group || task.rcond) {
         const Tile<T> probe = {shared_memory<T>(plan.probes), static_cast<int>(threadIdx.x),
                                plan.threads, 0, false};
-        const Real<T> image = solve_columns<T, N>(
-            lu, x, probe, n, G, in_group ? 0 : plan.columns, task.rcond ? n : 0, probe_size(norm));
+        const Real<T> image = solve_columns<T, N>(lu, x, probe, n, G, in_group ? 0 : plan.columns,
+                                                  task.rcond ? n : 0, probe_size(norm));
         if (task.rcond) {
             const Real<T> rcond = reciprocal_condition(norm, group_max_or_nan<G>(image), info);
             if (slot < share.members && threadIdx.x % G == 0)
@@ -94,16 +94,12 @@ ANYLA_DEVICE void use_factors(const Task<T> &task, const SmallPlan &plan, Share 
         store_share(plan.x, task.x, {share.first_member, share.members, 0, plan.columns});
 }
 
-template <class T, class B>
-using SmallTeam = std::conditional_t<B::by_shuffle, ShuffleTeam<B::lanes, B::size>,
-                                     BoardTeam<T, B::lanes, B::size>>;
-
 // `Bare` leaves out all that comes after the factors, and so needs fewer registers.
 template <class T, class B, bool Bare, int Registers>
 __global__ void __maxnreg__(Registers)
     small_lu_kernel(const __grid_constant__ Task<T> task, const __grid_constant__ SmallPlan plan)
 {
-    using Team = SmallTeam<T, B>;
+    using Team = typename B::template Team<T>;
     constexpr int N = B::size;
     constexpr int G = B::lanes;
     constexpr int R = divide_up(N, G);
@@ -112,14 +108,15 @@ __global__ void __maxnreg__(Registers)
     const Share share = share_of(task, plan.members, blockIdx.x);
     const int64_t member = share.first_member + slot;
     const bool exists = slot < share.members;
-    const bool direct = Bare && G >= 8 && plan.direct;
+    const bool direct = Bare && R == 1 && plan.direct;
 
     Elimination<Team, T, R, N> lu = {{}, task.steps(), task.pivoting};
-    if constexpr (!B::by_shuffle)
+    if constexpr (B::has_board)
         lu.team.offset = plan.boards + slot * tile_bytes<T>(N, 1);
 #pragma unroll
     for (int r = 0; r < R; r++)
-        lu.rows.tag[r] = lane + G * r < task.rows ? Tags<Team>::of(lane + G * r) : Tags<Team>::absent;
+        lu.rows.tag[r] =
+            lane + G * r < task.rows ? Tags<Team>::of(lane + G * r) : Tags<Team>::absent;
 
     Real<T> norm = 0;
     if (direct) {
@@ -156,7 +153,7 @@ __global__ void __maxnreg__(Registers)
     }
     if (task.info && exists && lane == 0)
         task.info[member](0) = lu.info;
-    if (direct && R == 1) {
+    if (direct) {
         if (exists)
             lu.write_rows(task.factors[member], task.columns);
         return;
@@ -181,20 +178,21 @@ template <bool Bare, class T, class B> bool launch_bucket(Launcher &launch, cons
 {
     SmallPlan plan = {};
     plan.columns = static_cast<int>(task.rhs_count);
-    plan.direct = Bare && B::lanes >= 8 && is_column_major(task) && tune("DIRECT", 1);
+    plan.direct = Bare && B::size <= B::lanes && is_column_major(task);
     const auto place = [&](SharedPlan &shared, const StagePlanner &planner) {
-        if (!plan.direct || B::size > B::lanes)
+        if (!plan.direct)
             place_matrices(plan, shared, planner, task);
         if (task.x)
             place_right_hand_sides(plan, shared, planner, task);
-        plan.boards = shared.take(B::by_shuffle ? 0 : tile_bytes<T>(B::size, plan.members));
+        plan.boards = shared.take(B::has_board ? tile_bytes<T>(B::size, plan.members) : 0);
         plan.probes = shared.take(task.rcond ? plan.threads * task.rows * sizeof(T) : 0);
     };
     constexpr int registers = std::min(255, B::template registers<T> + (Bare ? 0 : 16));
-    if (!plan_block(plan, launch.gpu, task, B::lanes, registers, place))
+    if (!plan_block(plan, launch.gpu, task, B::lanes, registers_per_multiprocessor / registers,
+                    place))
         return false;
-    launch(small_lu_kernel<T, B, Bare, registers>, divide_up<int64_t>(task.count, plan.members), plan.threads,
-           plan.shared_bytes, task, plan);
+    launch(small_lu_kernel<T, B, Bare, registers>, divide_up<int64_t>(task.count, plan.members),
+           plan.threads, plan.shared_bytes, task, plan);
     return true;
 }
 
@@ -203,16 +201,14 @@ template <bool Bare, class T, class B> bool launch_bucket(Launcher &launch, cons
 template <class T> bool small_lu(Launcher &launch, const Task<T> &task)
 {
     const int n = std::max(task.rows, task.columns);
-    if (n > tune("SMALL_LIMIT", 32))
-        return false;
-#ifdef VARIANTS
-#include VARIANTS
-#endif
-#ifndef ONLY
-    if (!task.is_bare())
-        return with_coarse_bucket<T>(n, [&](auto bucket) { return launch_bucket<false>(launch, task, bucket); });
-    return with_fine_bucket<T>(n, is_column_major(task), [&](auto bucket) { return launch_bucket<true>(launch, task, bucket); });
-#endif
+    const auto launch_bare = [&](auto bucket) { return launch_bucket<true>(launch, task, bucket); };
+    const auto launch_full = [&](auto bucket) {
+        return launch_bucket<false>(launch, task, bucket);
+    };
+    if (task.is_bare() && with_fine_bucket<T>(n, is_column_major(task), launch_bare))
+        return true;
+    // What has no fine bucket is faster on the resident kernel, if that can coalesce its loads.
+    return (!task.is_bare() || is_interleaved(task)) && with_coarse_bucket<T>(n, launch_full);
 }
 
 template bool small_lu(Launcher &, const Task<ANYLA_SCALAR> &);

@@ -9,7 +9,7 @@ namespace anyla {
 namespace {
 
 template <class T, int N>
-__global__ void __launch_bounds__(registers_per_multiprocessor / 256)
+__global__ void __launch_bounds__(unbounded_threads)
     small_solve_kernel(const __grid_constant__ Task<T> task, const __grid_constant__ SmallPlan plan,
                        const unsigned strips)
 {
@@ -48,7 +48,7 @@ __global__ void __launch_bounds__(registers_per_multiprocessor / 256)
 template <class T> bool small_solve(Launcher &launch, const Task<T> &task)
 {
     const int n = task.rows;
-    if (n > small_limit || n > tune("SMALL_SOLVE_LIMIT", 32) || !task.b)
+    if (n > small_limit || !task.b)
         return false;
     SmallPlan plan = {};
     plan.columns = static_cast<int>(std::min<int64_t>(task.rhs_count, 32));
@@ -58,10 +58,11 @@ template <class T> bool small_solve(Launcher &launch, const Task<T> &task)
         plan.pivots.offset = shared.take(planner.bytes<int>(plan.pivots));
         place_right_hand_sides(plan, shared, planner, task);
     };
+    const int member_bytes = (n + plan.columns) * n * static_cast<int>(sizeof(T));
     int lanes = 1;
-    while (lanes < 32 && (n + plan.columns) * n * sizeof(T) > lanes * solve_bytes_per_thread())
+    while (lanes < 32 && member_bytes > lanes * tuned::small_solve_bytes_per_thread)
         lanes *= 2;
-    if (!plan_block(plan, launch.gpu, task, lanes, 255, place))
+    if (!plan_block(plan, launch.gpu, task, lanes, unbounded_threads, place))
         return false;
     const int64_t strips = divide_up<int64_t>(task.rhs_count, plan.columns);
     launch(n <= 8 ? small_solve_kernel<T, 8> : small_solve_kernel<T, small_limit>,

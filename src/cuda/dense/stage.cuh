@@ -88,8 +88,8 @@ ANYLA_DEVICE void move_share(const Stage &stage, const Batch<T> &batch, Share sh
     if (part == Part::whole && runs.units > 0 && share.members == stage.members &&
         share.columns == stage.columns) {
         auto *const shared = shared_memory<uint4>(stage.offset);
-        auto *const global = reinterpret_cast<uint4 *>(
-            &batch.view(0, share.first_column) + share.first_member * batch.member_stride);
+        auto *const global = reinterpret_cast<uint4 *>(&batch.view(0, share.first_column) +
+                                                       share.first_member * batch.member_stride);
         move_items<direction>(runs.units, [&](int unit) {
             const int run = runs.run.quotient(unit);
             return Pair<uint4>{global + (unit + run * runs.global_gap),
@@ -210,7 +210,8 @@ class StagePlanner {
     // An odd multiple of `step`. Lengths that are no multiple of 16 bytes spread as they are.
     static int padded(int length, int unit, int step)
     {
-        return length % unit == 0 && step < 8 * unit ? (divide_up(length, step) | 1) * step : length;
+        return length % unit == 0 && step < 8 * unit ? (divide_up(length, step) | 1) * step
+                                                     : length;
     }
 
     // Whether more than two of a member's lanes meet in a bank when they are `bytes` apart.

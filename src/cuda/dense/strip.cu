@@ -2,99 +2,18 @@
 // and substitution need no exchange between blocks, and one kernel can swap, solve and update while
 // its strip is still in the L2 cache. The strips of a member are neighbours in the grid, so that
 // they share their reads of L there too. Memory traffic is what limits these kernels.
-#include "kernels.cuh"
+#include "strip_swaps.cuh"
 #include "strip_update.cuh"
-#include "triangular.cuh"
 #include "tuning.cuh"
 
 namespace anyla {
 namespace {
 
-constexpr int threads = 256;
+constexpr int threads = strip_threads;
 constexpr int rearranged_columns = 32; // of a strip
 constexpr int swept_columns = 64;
 
 template <class T> constexpr int piece_columns = sizeof(T) == 16 ? 2 : 4; // in units of 8
-
-template <class T> struct Strip {
-    int64_t member;
-    int64_t first; // column
-    int columns;
-    Matrix<T> x;
-};
-
-template <class T> int64_t strip_count(const Target<T> &target, int width)
-{
-    return target.count * divide_up<int64_t>(target.columns, width);
-}
-
-template <class T> ANYLA_DEVICE Strip<T> strip_of(const Target<T> &target, int width, unsigned index)
-{
-    const auto strips = static_cast<unsigned>(divide_up<int64_t>(target.columns, width));
-    const int64_t member = index / strips;
-    const int64_t first = int64_t{index % strips} * width;
-    return {member, first, static_cast<int>(min(target.columns - first, int64_t{width})),
-            target.x[member].from(0, first)};
-}
-
-template <class T> struct SwapScratch {
-    int partners[block_size<T>];
-    int from[block_size<T>];
-    int to[block_size<T>];
-};
-
-// Applies up to a block of swaps, from `first` on, as one permutation: rows outside the block only
-// ever trade with rows inside. The block's new rows go to `top`. No barrier follows the stores.
-template <int Columns, class T, class V>
-ANYLA_DEVICE void swap_rows(const Strip<T> &strip, int rows, const Swaps &swaps, int first, V top)
-{
-    constexpr int size = block_size<T>;
-    SwapScratch<T> &scratch = *shared_memory<SwapScratch<T>>(0);
-    const int count = min(size, swaps.last - first);
-    const int thread = threadIdx.x;
-    if (thread < count) {
-        const int pivot = swaps.pivots[strip.member](first + thread) - swaps.first_row;
-        scratch.partners[thread] = checked_pivot(pivot, first + thread, rows);
-    }
-    __syncthreads();
-    if (thread % size < count && thread < 2 * size) {
-        const bool is_from = thread < size;
-        (is_from ? scratch.from : scratch.to)[thread % size] = follow_swaps(
-            first + thread % size, scratch.partners, first, count, is_from != swaps.undo);
-    }
-    __syncthreads();
-
-    constexpr int each = size * Columns / threads;
-    const bool rows_first = strip.x.rows_are_closer();
-    const auto each_element = [&](auto visit) {
-#pragma unroll
-        for (int e = 0; e < each; e++) {
-            const int item = thread + e * threads;
-            const int i = rows_first ? item % size : item / Columns;
-            const int j = rows_first ? item / size : item % Columns;
-            if (i < count && j < strip.columns)
-                visit(e, i, j, static_cast<unsigned>(scratch.to[i] - first) >= unsigned(count));
-        }
-    };
-    constexpr bool stays_on_chip = std::is_same_v<V, Tile<T>>;
-    T risen[each] = {};
-    T fallen[each] = {};
-    each_element([&](int e, int i, int j, bool leaves) {
-        if constexpr (stays_on_chip)
-            start_copy(&top(i, j), &strip.x(scratch.from[i], j));
-        else
-            risen[e] = strip.x(scratch.from[i], j);
-        if (leaves)
-            fallen[e] = strip.x(first + i, j);
-    });
-    await_copies();
-    each_element([&](int e, int i, int j, bool leaves) {
-        if constexpr (!stays_on_chip)
-            top(i, j) = risen[e];
-        if (leaves)
-            strip.x(scratch.to[i], j) = fallen[e];
-    });
-}
 
 template <class T>
 __global__ void __launch_bounds__(threads)
@@ -125,7 +44,8 @@ __global__ void __launch_bounds__(threads)
 #pragma unroll 1
     for (int e = 0; e < blocks; e++) {
         const int first = start + size * (swaps.undo ? blocks - 1 - e : e);
-        swap_rows<rearranged_columns>(strip, work.target.rows, swaps, first, strip.x.from(first, 0));
+        const SwapBlock<T> block(swaps, strip.member, first, work.target.rows);
+        block.template apply<rearranged_columns>(strip.x, strip.columns, strip.x.from(first, 0));
     }
 }
 
@@ -136,9 +56,41 @@ struct SweepPlan {
     int spare; // with `lower`, the buffers of the update
     int x;
     int divisors;
+    int origins; // a byte for each row, in a sweep of one pass
 };
 
-// A narrow strip has up to 8 columns, and reads L straight from global memory.
+// The usual step of a blocked LU: one block of columns with its swaps, on a whole strip. Every
+// entry is read once and written once. Rows that the swaps send down are not moved first: the
+// update fetches them from the top of the strip, which is therefore written last.
+template <class T>
+__global__ void __launch_bounds__(threads, 2)
+    one_pass_sweep_kernel(const __grid_constant__ Sweep<T> work, const SweepPlan plan)
+{
+    const Strip<T> strip = strip_of(work.target, plan.strip, blockIdx.x);
+    const Matrix<T> lower = work.lower[strip.member];
+    const Matrix<T> from = work.source ? work.source[strip.member].from(0, strip.first) : strip.x;
+    const int size = work.size;
+    const int below = work.target.rows - size;
+    const Tile<T> diagonal = shared_tile<T>(plan.lower, size);
+    const Tile<T> solved = shared_tile<T>(plan.x, size);
+    signed char *const origins = shared_memory<signed char>(plan.origins);
+
+    start_load<Part::lower>(diagonal, lower, size, size);
+    for (int i = threadIdx.x; i < round_up(below, chunk_rows); i += threads)
+        origins[i] = 0;
+    const SwapBlock<T> block(work.swaps, strip.member, 0, work.target.rows);
+    block.template start_risen<swept_columns>(from, strip.columns, solved);
+    if (static_cast<int>(threadIdx.x) < size && block.leaves(threadIdx.x))
+        origins[block.to(threadIdx.x) - size] = static_cast<signed char>(threadIdx.x - size);
+    await_copies();
+    solve_lower<T>({diagonal, true}, solved, size, strip.columns, nullptr);
+    subtract_from_strip(strip.x.from(size, 0), from.from(size, 0), origins, lower.from(size, 0),
+                        solved, below, strip.columns, size, {plan.spare, plan.lower});
+    __syncthreads();
+    store_tile(strip.x, solved, size, strip.columns);
+}
+
+// Any other sweep. A narrow strip has up to 8 columns, and reads L straight from global memory.
 template <class T, bool Narrow>
 __global__ void __launch_bounds__(threads, 2)
     sweep_kernel(const __grid_constant__ Sweep<T> work, const SweepPlan plan)
@@ -162,7 +114,8 @@ __global__ void __launch_bounds__(threads, 2)
         const int next = first + size;
         start_load<Part::lower>(diagonal, lower.from(first, first), size, size);
         if (work.swaps.pivots)
-            swap_rows<Narrow ? 8 : swept_columns>(strip, rows, work.swaps, first, solved);
+            SwapBlock<T>(work.swaps, strip.member, first, rows)
+                .template apply<Narrow ? 8 : swept_columns>(strip.x, strip.columns, solved);
         else
             start_load(solved, strip.x.from(first, 0), size, strip.columns);
         await_copies();
@@ -174,8 +127,8 @@ __global__ void __launch_bounds__(threads, 2)
             subtract_product<2, 1>(whole_block(), below, lower.from(next, first), solved,
                                    work.reach - next, strip.columns, size);
         else
-            subtract_from_strip(below, lower.from(next, first), solved, work.reach - next,
-                                strip.columns, size, {plan.spare, plan.lower});
+            subtract_from_strip(below, below, nullptr, lower.from(next, first), solved,
+                                work.reach - next, strip.columns, size, {plan.spare, plan.lower});
         __syncthreads();
     }
 }
@@ -209,21 +162,31 @@ template <class T> void run(Launcher &launch, const Sweep<T> &work)
     const Gpu &gpu = launch.gpu;
     const int side = std::min(block_size<T>, work.size);
     SharedPlan shared;
-    SweepPlan plan;
+    SweepPlan plan = {};
     shared.take(sizeof(SwapScratch<T>));
     plan.lower = shared.take(tile_bytes<T>(chunk_rows, side));
     plan.divisors = shared.take(side * sizeof(Divisor<T>));
     // Wide strips read L less often; narrow ones give a small batch enough blocks.
-    plan.strip = tune("SWEEP_STRIP", swept_columns);
+    plan.strip = work.swaps.pivots && work.reach > tuned::tall_sweep_rows
+                     ? tuned::tall_sweep_columns
+                     : tuned::sweep_columns;
     while (plan.strip > 8 &&
-           (strip_count(work.target, plan.strip) < gpu.multiprocessors * tune("SWEEP_FILL", 2) / 2 ||
-            shared.bytes + tile_bytes<T>(side, plan.strip) + tile_bytes<T>(chunk_rows, side) > gpu.shared_per_block))
+           (strip_count(work.target, plan.strip) < gpu.multiprocessors ||
+            shared.bytes + tile_bytes<T>(side, plan.strip) + tile_bytes<T>(chunk_rows, side) >
+                gpu.shared_per_block))
         plan.strip /= 2;
     plan.strip = static_cast<int>(std::min<int64_t>(plan.strip, work.target.columns));
     const bool narrow = plan.strip <= 8;
     plan.x = shared.take(tile_bytes<T>(side, narrow ? plan.strip : round_up(plan.strip, 16)));
     plan.spare = shared.take(narrow ? 0 : tile_bytes<T>(chunk_rows, side));
-    launch(narrow ? sweep_kernel<T, true> : sweep_kernel<T, false>,
+    const int origin_bytes = round_up(work.reach, chunk_rows);
+    const bool is_one_pass = !narrow && work.swaps.pivots && work.reach == work.target.rows &&
+                             !(is_complex<T> && work.source.view.conjugated) &&
+                             origin_bytes <= gpu.shared_per_block - shared.bytes;
+    plan.origins = shared.take(is_one_pass ? origin_bytes : 0);
+    launch(is_one_pass ? one_pass_sweep_kernel<T>
+           : narrow    ? sweep_kernel<T, true>
+                       : sweep_kernel<T, false>,
            strip_count(work.target, plan.strip), threads, shared.bytes, work, plan);
 }
 

@@ -1,9 +1,9 @@
 // C -= A B for a strip of up to 64 columns, with B in shared memory and C and A in global memory:
 // where batches of large matrices spend most of their time.
 //
-// Eight warps go down the strip 64 rows at a time. While they work on one such chunk, the next one's
-// A is on its way into shared memory and its C into registers, so that the traffic to C is what
-// limits the speed.
+// Eight warps go down the strip 64 rows at a time. While they work on one such chunk, the next
+// one's A is on its way into shared memory and its C into registers, so that the traffic to C is
+// what limits the speed.
 #pragma once
 
 #include "product.cuh"
@@ -12,35 +12,44 @@ namespace anyla {
 
 constexpr int chunk_rows = 64;
 
-// A warp's 32 x 16 entries of a chunk: a lane has rows g + 8 i and columns t + 4 j. That order of the
-// columns keeps the tensor cores' loads of B in different banks.
+// A warp's 32 x 16 entries of a chunk: a lane has rows g + 8 i and columns t + 4 j. That order of
+// the columns keeps the tensor cores' loads of B in different banks.
 template <class T> struct ChunkPiece {
     Accumulator<T, 2, 2> sum;
 
     static ANYLA_DEVICE int g() { return threadIdx.x % 32 / 4; }
     static ANYLA_DEVICE int t() { return threadIdx.x % 4; }
 
-    // Calls visit(held, stored) for the entries of `c` that exist. `c` starts at this lane's first.
-    template <class Visit> ANYLA_DEVICE void each_entry(Matrix<T> c, int rows, int columns, Visit visit)
+    // Calls visit(held, stored) for the entries that exist. `c` starts at this lane's first column.
+    template <class RowOf, class Visit>
+    ANYLA_DEVICE void each_entry(Matrix<T> c, int first, int rows, int columns, RowOf row_of,
+                                 Visit visit)
     {
-        T *line = &c(0, 0);
 #pragma unroll
-        for (int j = 0; j < 4; j++, line += 4 * c.column_stride) {
-            T *entry = line;
+        for (int i = 0; i < 4; i++) {
+            if (first + 8 * i >= rows)
+                break;
+            T *entry = &c(row_of(first + 8 * i), 0);
 #pragma unroll
-            for (int i = 0; i < 4; i++, entry += 8 * c.row_stride)
-                if (8 * i < rows && 4 * j < columns)
+            for (int j = 0; j < 4; j++, entry += 4 * c.column_stride)
+                if (4 * j < columns)
                     visit(sum.c[i][j], *entry);
         }
     }
-    ANYLA_DEVICE void load(Matrix<T> c, int rows, int columns)
+    ANYLA_DEVICE void load(Matrix<T> c, const signed char *origins, int first, int rows,
+                           int columns)
     {
         sum = {};
-        each_entry(c, rows, columns, [](T &held, const T &stored) { held = stored; });
+        each_entry(
+            c, first, rows, columns,
+            [&](int i) { return origins && origins[i] != 0 ? origins[i] : i; },
+            [](T &held, const T &stored) { held = stored; });
     }
-    ANYLA_DEVICE void store(Matrix<T> c, int rows, int columns)
+    ANYLA_DEVICE void store(Matrix<T> c, int first, int rows, int columns)
     {
-        each_entry(c, rows, columns, [](const T &held, T &stored) { stored = held; });
+        each_entry(
+            c, first, rows, columns, [](int i) { return i; },
+            [](const T &held, T &stored) { stored = held; });
     }
 
     // Subtracts the product of the first 8 columns of `a` and rows of `b`.
@@ -78,19 +87,22 @@ template <class T> struct ChunkPiece {
     }
 };
 
-// `b` has room for a multiple of 16 columns. `buffers` are the byte offsets of two tiles of
+// C = `from` - A B. Row i of `from` is the one at origins[i] instead, where those are given and not
+// zero. `b` has room for a multiple of 16 columns. `buffers` are the byte offsets of two tiles of
 // chunk_rows x depth, of which the block must be done with the first. The depth is a multiple of 8.
 template <class T>
-ANYLA_DEVICE void subtract_from_strip(Matrix<T> c, Matrix<T> a, Tile<T> b, int rows, int columns,
-                                      int depth, int2 buffers)
+ANYLA_DEVICE void subtract_from_strip(Matrix<T> c, Matrix<T> from, const signed char *origins,
+                                      Matrix<T> a, Tile<T> b, int rows, int columns, int depth,
+                                      int2 buffers)
 {
     constexpr bool has_room_to_prefetch = sizeof(T) < 16;
     using Piece = ChunkPiece<T>;
     const int warp = warp_index();
     const int top = warp % 2 * 32;
     const int left = warp / 2 * 16;
-    const Matrix<T> own = c.from(top + Piece::g(), left + Piece::t());
-    const int own_rows = rows - top - Piece::g();
+    const int row = top + Piece::g();
+    c = c.from(0, left + Piece::t());
+    from = from.from(0, left + Piece::t());
     const int own_columns = columns - left - Piece::t();
 
     Piece next = {};
@@ -104,15 +116,15 @@ ANYLA_DEVICE void subtract_from_strip(Matrix<T> c, Matrix<T> a, Tile<T> b, int r
             start_load(shared_tile<T>(buffers.x, chunk_rows), a.from(later, 0),
                        min(chunk_rows, rows - later), depth);
         if (has_room_to_prefetch)
-            next.load(own.from(later, 0), own_rows - later, own_columns);
+            next.load(from, origins, later + row, rows, own_columns);
         if (first >= 0 && left < columns && first + top < rows) {
             if (!has_room_to_prefetch)
-                piece.load(own.from(first, 0), own_rows - first, own_columns);
+                piece.load(from, origins, first + row, rows, own_columns);
             const Tile<T> chunk = shared_tile<T>(buffers.y, chunk_rows);
 #pragma unroll 2
             for (int k = 0; k < depth; k += 8)
                 piece.subtract_slice(chunk.from(top, k), b.from(k, left));
-            piece.store(own.from(first, 0), own_rows - first, own_columns);
+            piece.store(c, first + row, rows, own_columns);
         }
         buffers = {buffers.y, buffers.x};
     }

@@ -39,8 +39,8 @@ template <int G, int Height> struct ShuffleTeam {
 
     template <class... Unused> ANYLA_DEVICE void offer(const Unused &...) const {}
     template <class T, int R, int C>
-    ANYLA_DEVICE void take(T (&row)[C], const T (&a)[R][C], const bool (&chosen)[R], int k, T inverse,
-                           unsigned key) const
+    ANYLA_DEVICE void take(T (&row)[C], const T (&a)[R][C], const bool (&chosen)[R], int k,
+                           T inverse, unsigned key) const
     {
 #pragma unroll
         for (int j = k; j < C; j++)
@@ -78,8 +78,7 @@ template <class T, int Height> struct Board {
                 at(k) = inverse;
         }
     }
-    template <int C, class... Unused>
-    ANYLA_DEVICE void take(T (&row)[C], const Unused &...) const
+    template <int C, class... Unused> ANYLA_DEVICE void take(T (&row)[C], const Unused &...) const
     {
         load_packets<C>(row, &at(0)); // the compiler drops the loads that are not used
     }
@@ -114,7 +113,8 @@ template <class T, int G, int Height> struct BoardTeam : Board<T, Height> {
         return __any_sync(all_lanes, value);
     }
     ANYLA_DEVICE void meet() const { __syncwarp(); }
-    template <int R> ANYLA_DEVICE T entry(const T (&a)[R][1], const bool (&chosen)[R], unsigned) const
+    template <int R>
+    ANYLA_DEVICE T entry(const T (&a)[R][1], const bool (&chosen)[R], unsigned) const
     {
         return this->exchange(a, chosen, [] { __syncwarp(); });
     }
@@ -137,7 +137,8 @@ template <class T, int Height> struct BlockTeam : Board<T, Height> {
     }
     ANYLA_DEVICE bool any(bool value) const { return __syncthreads_or(value); }
     ANYLA_DEVICE void meet() const { __syncthreads(); }
-    template <int R> ANYLA_DEVICE T entry(const T (&a)[R][1], const bool (&chosen)[R], unsigned) const
+    template <int R>
+    ANYLA_DEVICE T entry(const T (&a)[R][1], const bool (&chosen)[R], unsigned) const
     {
         return this->exchange(a, chosen, [] { __syncthreads(); });
     }

@@ -65,12 +65,13 @@ ANYLA_DEVICE void solve_lower(Triangle<Tile<T>> triangle, Tile<T> x, int n, int 
 }
 
 // Both passes of a solve from factors, row swaps aside. X may say that it is the identity's columns
-// from `identity_from` on, which is then a multiple of 8. Ends with a barrier.
-template <class T>
+// from `identity_from` on, which is then a multiple of 8. With both passes `Unrolled`, the compiler
+// knows their strides. Ends with a barrier.
+template <int Unrolled, class T>
 ANYLA_DEVICE void solve_triangles(Factors kind, Tile<T> factors, Tile<T> x, int n, int columns,
                                   Divisor<T> *divisors, int identity_from = -1)
 {
-#pragma unroll 1
+#pragma unroll Unrolled
     for (int pass = 0; pass < 2; pass++) {
         const bool has_zeros = pass == 0 && identity_from >= 0;
         const int skipped = has_zeros ? identity_from : 0;

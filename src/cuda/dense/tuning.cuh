@@ -1,4 +1,5 @@
-// Every threshold and block size that was chosen by measurement, on an H100.
+// Every threshold and block size that was chosen by measurement, on an H100, each under the
+// arguments of anyla-bench that show its effect.
 #pragma once
 
 #include "matrix.cuh"
@@ -14,58 +15,78 @@ inline int tune(const char *name, int usual)
     return text ? atoi(text) : usual;
 }
 
-template <int Size, int Lanes, bool ByShuffle = true, int Spare = 32> struct Bucket {
-    template <class T> static constexpr int registers = std::clamp<int>(round_up<int>(divide_up(Size, Lanes) * Size * sizeof(T) / 4 + Spare, 8), 64, 232);
-    static constexpr int size = Size;
-    static constexpr int lanes = Lanes;
-    static constexpr bool by_shuffle = ByShuffle;
-};
+namespace tuned {
 
-template <class Use, class First, class... Rest> bool first_bucket(int n, Use use, First, Rest... rest)
+// lu --sizes 4-32 [--layout interleaved]
+constexpr int small_threads = 128;
+constexpr int interleaved_run_bytes = 128; // of one entry of a block's members
+
+// lu --sizes 33-128 --dtype f32,f64,c64,c128
+constexpr int double_warps_per_multiprocessor = 15;
+constexpr int other_warps_per_multiprocessor = 24;
+constexpr int double_lu_warps = 4; // more only wait for the panel
+constexpr int tall_panel_warps = 8;
+
+// solve --sizes 4-256 --rhs 1 (and 5, 16, 64); factor-solve and inv --sizes 33-128
+constexpr int small_solve_bytes_per_thread = 320;
+constexpr int resident_strip_columns = 64;
+constexpr int resident_narrow_columns = 2; // so few go to one warp
+constexpr int narrow_from = 11;
+constexpr int narrow_alone_up_to = 128; // larger matrices must be enough to fill the GPU
+
+constexpr int narrow_columns(int n)
 {
-    if (n <= First::size)
-        return use(First{});
-    if constexpr (sizeof...(Rest) > 0)
-        return first_bucket(n, use, rest...);
-    else
-        return false;
+    return n <= 32 ? 4 : n <= 80 || n > 192 ? 8 : 16;
 }
 
-template <class T, class Use> bool with_coarse_bucket(int n, Use use)
+template <class T> constexpr int narrow_lanes(int n)
 {
-    if constexpr (sizeof(T) == 16)
-        return first_bucket(n, use, Bucket<4, 2>{}, Bucket<8, 8>{}, Bucket<16, 16>{}, Bucket<24, 32>{}, Bucket<32, 32>{});
-    else
-        return first_bucket(n, use, Bucket<4, 2>{}, Bucket<8, 4>{}, Bucket<12, 4, false>{}, Bucket<16, 16>{}, Bucket<24, 32>{}, Bucket<32, 32>{});
+    return n <= 18 ? 8 : sizeof(T) == 16 || n <= 80 ? 16 : 32;
 }
 
-template <class T, class Use> bool with_fine_bucket(int n, bool column_major, Use use)
+// lu --sizes 128-1024:64
+constexpr int finish_on_chip_rows = 96;
+constexpr int sweep_columns = 64;
+constexpr int tall_sweep_columns = 32; // so that the strips in flight stay in the L2 cache
+constexpr int tall_sweep_rows = 300;
+
+// lu --batch 1 --sizes 256,512,1024,2048,4096,8192 --peers cusolver
+constexpr int cluster_rows = 800; // taller panels of few matrices go to clusters
+constexpr int cluster_members = 32;
+constexpr int rows_per_cluster_block = 256;
+constexpr int spread_update_rows = 512;
+constexpr int sweep_alone_rows = 256;
+constexpr int wide_block_from = 2048;
+constexpr int wide_block = 256;
+constexpr int widest_block_from = 8192;
+constexpr int widest_block = 512;
+constexpr int cublas_side = 1024;
+constexpr int cublas_depth = 128;
+
+} // namespace tuned
+
+// How many blocks with this much shared memory a multiprocessor holds.
+inline int resident_blocks(const Gpu &gpu, int shared_bytes)
 {
-    if constexpr (sizeof(T) == 16)
-        return first_bucket(n, use, Bucket<4, 2, true, 48>{}, Bucket<6, 4, true, 48>{}, Bucket<8, 8, true, 48>{}, Bucket<12, 16, true, 48>{},
-                            Bucket<16, 16, true, 48>{}, Bucket<20, 32, false, 48>{}, Bucket<24, 32, false, 48>{}, Bucket<32, 32, false, 40>{});
-    else if constexpr (!std::is_same_v<T, double>)
-        return first_bucket(n, use, Bucket<4, 2>{}, Bucket<6, 2>{}, Bucket<8, 4>{}, Bucket<12, 4, false, 48>{},
-                            Bucket<16, 16>{}, Bucket<20, 32>{}, Bucket<24, 32>{}, Bucket<28, 32>{}, Bucket<32, 32>{});
-    else if (column_major || n <= 12 || n > 24)
-        return first_bucket(n, use, Bucket<4, 2>{}, Bucket<6, 2>{}, Bucket<8, 4>{}, Bucket<10, 4>{}, Bucket<12, 4, false>{},
-                            Bucket<16, 16>{}, Bucket<18, 8, true, 56>{}, Bucket<20, 32>{}, Bucket<22, 32>{}, Bucket<24, 32>{}, Bucket<26, 32>{}, Bucket<28, 32>{},
-                            Bucket<30, 32>{}, Bucket<32, 32>{});
-    else
-        return first_bucket(n, use, Bucket<16, 8, false>{}, Bucket<18, 8, true, 56>{}, Bucket<20, 8, false, 48>{}, Bucket<24, 8, false, 56>{});
+    constexpr int reserved_per_block = 1024;
+    return std::max(1, gpu.shared_per_multiprocessor / (shared_bytes + reserved_per_block));
 }
 
-constexpr int small_thread_limit = 512;
-inline int small_threads() { return tune("SMALL_THREADS", 128); }
-inline int interleaved_threads(int lanes, int size) { return std::clamp(lanes * tune("INTERLEAVED_BYTES", 64) / size, 64, small_thread_limit); }
-inline size_t solve_bytes_per_thread() { return tune("SOLVE_BYTES", 320); }
-
-// Warps of a resident block, from how many blocks' shared memory a multiprocessor holds.
-inline int resident_warps(const Gpu &gpu, int shared_bytes, int registers, int most)
+// A matrix that is alone on its multiprocessor has no other to hide its latencies behind. The
+// blocked algorithms are then faster, unless the batch is so small that launches matter more.
+template <class T> bool is_better_blocked(const Gpu &gpu, int64_t count, int n)
 {
-    const int blocks = std::max(1, gpu.shared_per_multiprocessor / (shared_bytes + 1024));
-    const int room = registers_per_multiprocessor / 4 / (32 * registers) * 4;
-    return std::clamp(tune("WARPS", std::min(room, tune("SM_WARPS", 15)) / blocks), 1, most);
+    return n > 64 && count > gpu.multiprocessors && resident_blocks(gpu, tile_bytes<T>(n, n)) == 1;
+}
+
+// The warps of a resident block: as many as cost a multiprocessor none of its blocks.
+template <class T> int resident_warps(const Gpu &gpu, int shared_bytes, int registers, int most)
+{
+    constexpr int schedulers = 4;
+    const int room = registers_per_multiprocessor / schedulers / (32 * registers) * schedulers;
+    const int wanted = std::is_same_v<T, double> ? tuned::double_warps_per_multiprocessor
+                                                 : tuned::other_warps_per_multiprocessor;
+    return std::clamp(std::min(room, wanted) / resident_blocks(gpu, shared_bytes), 1, most);
 }
 
 } // namespace anyla

@@ -1,0 +1,81 @@
+// The sizes for which the small kernels are compiled, from `anyla-bench lu --sizes 4-32` on an
+// H100.
+//
+// A matrix takes the first bucket that holds it, and pays for that bucket's columns. From 17 to 32
+// in double precision two idle columns cost 7%, which is why those buckets are so close together.
+#pragma once
+
+#include "team.cuh"
+
+#include <algorithm>
+
+namespace anyla {
+
+enum class Pass { shuffle, board }; // how a pivot row gets around; see team.cuh
+
+// `Lanes` lanes share a matrix, and have `Spare` registers each beside it.
+template <int Size, int Lanes, Pass How = Pass::shuffle, int Spare = 32> struct Bucket {
+    static constexpr int size = Size;
+    static constexpr int lanes = Lanes;
+    static constexpr bool has_board = How == Pass::board;
+
+    template <class T>
+    using Team = std::conditional_t<has_board, BoardTeam<T, Lanes, Size>, ShuffleTeam<Lanes, Size>>;
+    template <class T>
+    static constexpr int registers =
+        std::max(64, round_up<int>(divide_up(Size, Lanes) * Size * sizeof(T) / 4 + Spare, 8));
+};
+
+// Returns use(bucket), or false if no bucket holds n.
+template <class First, class... Rest, class Use> bool first_bucket(int n, Use use)
+{
+    if (n <= First::size)
+        return use(First{});
+    if constexpr (sizeof...(Rest) > 0)
+        return first_bucket<Rest...>(n, use);
+    else
+        return false;
+}
+
+// For the kernels that do more than LU, and so take longer to compile.
+template <class T, class Use> bool with_coarse_bucket(int n, Use use)
+{
+    if constexpr (is_complex<T>)
+        return first_bucket<Bucket<4, 2>, Bucket<8, 8>, Bucket<16, 16>, Bucket<24, 32>,
+                            Bucket<32, 32>>(n, use);
+    else
+        return first_bucket<Bucket<4, 2>, Bucket<6, 2>, Bucket<8, 4>, Bucket<12, 4, Pass::board>,
+                            Bucket<16, 16>, Bucket<20, 32>, Bucket<24, 32>, Bucket<32, 32>>(n, use);
+}
+
+// For LU alone. Complex matrices above these sizes are faster on the resident kernel.
+template <class T, class Use> bool with_fine_bucket(int n, bool column_major, Use use)
+{
+    constexpr Pass shuffle = Pass::shuffle;
+    constexpr Pass board = Pass::board;
+    if constexpr (std::is_same_v<T, float>)
+        return first_bucket<Bucket<4, 2>, Bucket<6, 2>, Bucket<8, 4>, Bucket<12, 4>, Bucket<16, 16>,
+                            Bucket<20, 8, board>, Bucket<24, 32, board>, Bucket<28, 32, board>,
+                            Bucket<32, 32, board>>(n, use);
+    else if constexpr (std::is_same_v<T, Complex<float>>)
+        return first_bucket<Bucket<4, 2>, Bucket<6, 2>, Bucket<8, 4>, Bucket<10, 4, shuffle, 56>,
+                            Bucket<12, 4, shuffle, 56>, Bucket<16, 8, shuffle, 56>,
+                            Bucket<18, 8, shuffle, 60>>(n, use);
+    else if constexpr (is_complex<T>)
+        return first_bucket<Bucket<4, 2, shuffle, 48>, Bucket<6, 4, shuffle, 48>,
+                            Bucket<8, 8, shuffle, 48>, Bucket<10, 4, shuffle, 72>,
+                            Bucket<12, 16, shuffle, 48>, Bucket<14, 16, shuffle, 48>,
+                            Bucket<16, 16, shuffle, 48>>(n, use);
+    else if (column_major || n <= 12 || n > 24)
+        return first_bucket<Bucket<4, 2>, Bucket<6, 2>, Bucket<8, 4>, Bucket<10, 4>,
+                            Bucket<12, 4, board>, Bucket<16, 16>, Bucket<17, 8, shuffle, 56>,
+                            Bucket<18, 8, board, 48>, Bucket<20, 32>, Bucket<22, 32>,
+                            Bucket<24, 32>, Bucket<26, 32>, Bucket<28, 32>, Bucket<30, 32>,
+                            Bucket<32, 32>>(n, use);
+    else
+        return first_bucket<Bucket<16, 8, shuffle, 56>, Bucket<18, 8, board, 48>,
+                            Bucket<20, 8, board, 48>, Bucket<22, 8, shuffle, 80>,
+                            Bucket<24, 8, board, 56>>(n, use);
+}
+
+} // namespace anyla
