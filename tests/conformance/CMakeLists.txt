@@ -1,8 +1,9 @@
 find_package(OpenMP REQUIRED COMPONENTS C)
 
 add_executable(anyla-conformance
-  batch.c call.c edge_cases.c judge.c judge_pivots.c large.c layout.c listing.c main.c matrices.c
-  memory.c operand.c repeat.c residual.c shapes.c sweep.c trial.c variety.c)
+  batch.c blas_call.c blas_judge.c blas_trial.c call.c edge_cases.c judge.c judge_pivots.c large.c
+  layout.c listing.c main.c matrices.c memory.c operand.c products.c repeat.c residual.c shapes.c
+  sweep.c trial.c variety.c vectors.c)
 target_link_libraries(anyla-conformance PRIVATE anyla anyla_test_support OpenMP::OpenMP_C m)
 
 # add_conformance_test(NAME ARGUMENTS ... [ENVIRONMENT ...] [LABELS ...])

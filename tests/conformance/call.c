@@ -5,8 +5,7 @@
 
 enum {
     LU_ROLES = BIT(ROLE_FACTORS) | BIT(ROLE_PIVOTS),
-    SOLVE_ROLES = BIT(ROLE_X) | BIT(ROLE_INFO),
-    CRAMPED_BYTES = 1 << 20
+    SOLVE_ROLES = BIT(ROLE_X) | BIT(ROLE_INFO)
 };
 
 static const struct {
@@ -91,10 +90,7 @@ static bool make_options(const trial *t, anyla_options **options)
         return false;
     if (t->no_pivoting && !suite_call(anyla_options_set_string(*options, "pivoting", "none")))
         return false;
-    return !t->cramped ||
-           (suite_call(anyla_options_set_integer(*options, "workspace_bytes", CRAMPED_BYTES)) &&
-            suite_call(anyla_options_set_integer(*options, "pinned_bytes", CRAMPED_BYTES)) &&
-            suite_call(anyla_options_set_integer(*options, "threads", 3)));
+    return !t->cramped || suite_cramp(*options);
 }
 
 static batch create_output(const problem *p, role which)
@@ -136,14 +132,7 @@ static void choose_presentation(const trial *t, role which, operand *array)
     const batch *stack = array->input ? array->input : array->output;
     array->slot = (int)which;
     array->tight = t->tight;
-    array->layout = t->layout;
-    if (t->layout == LAYOUT_MIXED)
-        array->layout = (layout)random_below(t->seed, 100 + which, LAYOUT_MIXED);
-    array->memory = t->residence == RESIDENCE_HOST ? ANYLA_MEMORY_HOST : ANYLA_MEMORY_DEVICE;
-    if (t->residence == RESIDENCE_MIXED)
-        array->memory = (anyla_memory)(ANYLA_MEMORY_HOST + random_below(t->seed, 200 + which, 4));
-    if (array->layout == LAYOUT_HALF_OFFSET && !suite.on_cpu && array->memory > ANYLA_MEMORY_PINNED)
-        array->layout = LAYOUT_OFFSET; /* a GPU's memory holds only whole elements */
+    operand_present(array, t->layout, t->residence, t->seed);
     if (stack->rank == 2)
         array->spread = t->spread;
     if (operation_is_cholesky(t->operation) && (which == ROLE_A || which == ROLE_FACTORS)) {

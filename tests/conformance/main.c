@@ -15,7 +15,8 @@ static const char usage[] =
     "\n"
     "  --device NAME    cpu, cuda or cuda:N; the run fails if it cannot be used\n"
     "  --filter TEXT    only the cases whose name holds TEXT. Names are like lu/f64/17-34,\n"
-    "                   broadcast/lu, list/lu, edge/tie/33-128, large/... and repeat/...\n"
+    "                   broadcast/lu, list/lu, edge/tie/33-128, large/..., repeat/...,\n"
+    "                   gemm/f32/17-34, gemm/gemv/c64 and vector/norm/f64\n"
     "  --quick          few, small batches, some in allocations of their exact size: for\n"
     "                   sanitizers\n"
     "  --skip-unsupported-isa\n"
@@ -50,6 +51,15 @@ bool suite_call(anyla_status status)
     return CHECK_THAT(status == ANYLA_OK, "%s", anyla_error_message());
 }
 
+bool suite_cramp(anyla_options *options)
+{
+    return suite_call(anyla_options_set_integer(options, "workspace_bytes", 1 << 20)) &&
+           suite_call(anyla_options_set_integer(options, "pinned_bytes", 1 << 20)) &&
+           suite_call(anyla_options_set_integer(options, "piece_bytes", 200000)) &&
+           suite_call(anyla_options_set_integer(options, "chunk_bytes", 30000)) &&
+           suite_call(anyla_options_set_integer(options, "threads", 3));
+}
+
 static bool open_device(const arguments *given, const char *instruction_set)
 {
     const char *name = NULL;
@@ -75,6 +85,8 @@ static void run_groups(void)
     run_empty_problems();
     run_edge_cases();
     run_repeats();
+    run_products();
+    run_vectors();
     run_large_problems();
     if (suite.device_lost)
         printf("FAIL: the device faulted, so the cases after that one were not run\n");

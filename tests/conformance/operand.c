@@ -26,6 +26,8 @@ static inline void store(int32_t type, char *to, entry value)
 {
     if (type == ANYLA_I32) {
         *(int32_t *)to = (int32_t)creal(value);
+    } else if (type == ANYLA_I64) {
+        *(int64_t *)to = (int64_t)creal(value);
     } else if (type_is_single(type)) {
         ((float *)to)[0] = (float)creal(value);
         if (type == ANYLA_C64)
@@ -41,6 +43,8 @@ static inline entry load(int32_t type, const char *from)
 {
     if (type == ANYLA_I32)
         return *(const int32_t *)from;
+    if (type == ANYLA_I64)
+        return (double)*(const int64_t *)from;
     if (type_is_single(type))
         return make_entry(((const float *)from)[0],
                           type == ANYLA_C64 ? ((const float *)from)[1] : 0);
@@ -141,6 +145,19 @@ static bool transfer(const operand *array, char *image, bool to_block)
             return false;
     }
     return true;
+}
+
+void operand_present(operand *array, layout arrangement, residence home, uint64_t seed)
+{
+    array->layout = arrangement;
+    if (arrangement == LAYOUT_MIXED)
+        array->layout = (layout)random_below(seed, 100 + array->slot, LAYOUT_MIXED);
+    array->memory = home == RESIDENCE_HOST ? ANYLA_MEMORY_HOST : ANYLA_MEMORY_DEVICE;
+    if (home == RESIDENCE_MIXED)
+        array->memory =
+            (anyla_memory)(ANYLA_MEMORY_HOST + random_below(seed, 200 + array->slot, 4));
+    if (array->layout == LAYOUT_HALF_OFFSET && !suite.on_cpu && array->memory > ANYLA_MEMORY_PINNED)
+        array->layout = LAYOUT_OFFSET; /* a GPU's memory holds only whole elements */
 }
 
 bool operand_send(operand *array)

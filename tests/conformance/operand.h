@@ -11,6 +11,12 @@
 /* An axis whose last element is more than 2^31 elements from its first. */
 typedef enum spread { SPREAD_NONE, SPREAD_MEMBERS, SPREAD_COLUMNS } spread;
 
+typedef enum residence {
+    RESIDENCE_DEVICE,
+    RESIDENCE_HOST,
+    RESIDENCE_MIXED /* each operand in a kind of memory of its own */
+} residence;
+
 typedef struct operand {
     /* Set by the caller. With both an input and an output, the operand is used in place. */
     const batch *input;
@@ -30,6 +36,9 @@ typedef struct operand {
     footprint place;
     char *block, *before, *after;
 } operand;
+
+/* Sets the layout and the memory. Where they are mixed, the seed and the slot choose. */
+void operand_present(operand *array, layout arrangement, residence home, uint64_t seed);
 
 /* Each gives false after it has failed or skipped the running case. */
 bool operand_send(operand *array);

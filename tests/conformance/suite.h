@@ -1,7 +1,8 @@
 /* The conformance suite: every dense operation, through the public header, on one device.
  *
  * The groups of cases describe trials. A trial (trial.h) makes its matrices (matrices.h), lays them
- * out in guarded memory (operand.h), calls the library, and has each member judged (judge.h). */
+ * out in guarded memory (operand.h), calls the library, and has each member judged (judge.h).
+ * Products and vector operations have trials of their own (blas_trial.h). */
 #ifndef ANYLA_CONFORMANCE_SUITE_H
 #define ANYLA_CONFORMANCE_SUITE_H
 
@@ -22,8 +23,16 @@ typedef struct suite_state {
 
 extern suite_state suite;
 
+static inline int effort_picks(int quick, int cpu, int gpu)
+{
+    return (const int[EFFORT_COUNT]){quick, cpu, gpu}[suite.effort];
+}
+
 /* Checks that a call that the suite itself relies on succeeded. */
 bool suite_call(anyla_status status);
+
+/* Sets small caps on workspace and staging, and an odd number of threads. */
+bool suite_cramp(anyla_options *options);
 
 void run_size_sweeps(void);
 void run_rectangles(void);
@@ -33,5 +42,7 @@ void run_empty_problems(void);
 void run_edge_cases(void);
 void run_large_problems(void);
 void run_repeats(void);
+void run_products(void);
+void run_vectors(void);
 
 #endif

@@ -39,12 +39,6 @@ typedef enum role {
 
 #define BIT(index) (1U << (index))
 
-typedef enum residence {
-    RESIDENCE_DEVICE,
-    RESIDENCE_HOST,
-    RESIDENCE_MIXED /* each operand in a kind of memory of its own */
-} residence;
-
 /* Whether the matrices are given by tables of pointers, and where those are. */
 typedef enum tables { TABLES_NONE, TABLES_ON_HOST, TABLES_ON_DEVICE } tables;
 
