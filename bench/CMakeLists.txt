@@ -1,8 +1,8 @@
 find_package(OpenMP REQUIRED COMPONENTS C)
 
 add_executable(anyla-bench
-  machine_cpu.c main.c mixed.c peer.c peer_cuda.c peer_lapack.c report.c settings.c timing.c
-  verify.c workload.c)
+  contest.c host.c machine_cpu.c main.c mixed.c peer.c peer_cuda.c peer_lapack.c report.c settings.c
+  timing.c vectors.c verify.c workload.c)
 target_link_libraries(anyla-bench PRIVATE anyla OpenMP::OpenMP_C ${CMAKE_DL_LIBS} m)
 
 # Where to look for cuBLAS and cuSOLVER when the loader does not know them.

@@ -19,7 +19,7 @@ typedef struct machine {
     void (*fill)(const stack *target, content what);
     /* Sets pointers[m] to first + m * step. */
     void (*point)(char **pointers, char *first, int64_t step, int64_t count);
-    void (*copy)(char *to, const char *from, int64_t bytes);
+    void (*copy)(char *to, const char *from, int64_t bytes); /* `from` may be on the host */
     /* Brings `count` items of `size` bytes, which lie `step` bytes apart, to the host. */
     void (*fetch)(char *to, const char *from, int64_t size, int64_t step, int64_t count);
     void (*start_clock)(void);

@@ -50,7 +50,7 @@ void point(char **pointers, char *first, int64_t step, int64_t count)
 
 void copy(char *to, const char *from, int64_t bytes)
 {
-    must(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice));
+    must(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault));
 }
 
 void fetch(char *to, const char *from, int64_t size, int64_t step, int64_t count)

@@ -65,6 +65,8 @@ static void call_on_list(const void *state)
     case OP_CHOLESKY:
         must_succeed(anyla_list_cholesky_factor(context, ANYLA_LOWER, &a, &a, &info, NULL));
         break;
+    case OP_GEMM: /* refused with the command line */
+        break;
     }
 }
 
@@ -163,7 +165,12 @@ row time_mixed(const settings *s, rig *device, int32_t type, int64_t elements)
     create_workloads(&m, s, type);
     create_list(&m);
 
-    row r = {.type = type, .n = m.pivots.rows, .batch = m.count, .peer = "uniform"};
+    row r = {.operation = operation_name(s->operation),
+             .device = device->name,
+             .type = type,
+             .n = m.pivots.rows,
+             .batch = m.count,
+             .peer = "uniform"};
     for (int i = 0; i < s->size_count; i++)
         r.flops += workload_flops(&m.workloads[i]) * (double)m.per_size;
     r.floor_milliseconds =

@@ -8,6 +8,15 @@ static const peer *const peers[] = {
     &cublas_peer, &cublas_matinv_peer, &cusolver_peer, &cusolverdx_peer, &openblas_peer, &mkl_peer,
     NULL};
 
+const double peer_zero[2] = {0, 0};
+
+const void *peer_one(int32_t type)
+{
+    static const float in_single[2] = {1, 0};
+    static const double in_double[2] = {1, 0};
+    return type_is_single(type) ? (const void *)in_single : in_double;
+}
+
 const peer *peer_at(int index)
 {
     return peers[index];

@@ -27,11 +27,16 @@ typedef struct peer {
     const char *files[4];        /* the names that its library may have; ends with null */
     /* Runs once the library is open, and describes it. */
     void (*start)(library *opened, char *description, int size);
-    const method *methods[4]; /* ends with null */
+    const method *methods[4];         /* ends with null */
+    const method *product_methods[4]; /* likewise, for gemm */
 } peer;
 
 extern const peer cublas_peer, cublas_matinv_peer, cusolver_peer, cusolverdx_peer;
 extern const peer openblas_peer, mkl_peer;
+
+/* The number 1 in a floating type, and 0 in any. */
+const void *peer_one(int32_t type);
+extern const double peer_zero[2];
 
 /* Null if there is none of that name. */
 const peer *peer_named(const char *name);

@@ -24,6 +24,13 @@ typedef int getrs_single(void *, int op, int n, int k, const void *a, int lda, c
                          void *b, int ldb, int *info);
 typedef int potrf_single(void *, int fill, int n, void *a, int lda, void *work, int size,
                          int *info);
+typedef int gemm_single(void *, int op_a, int op_b, int m, int n, int k, const void *alpha,
+                        const void *a, int lda, const void *b, int ldb, const void *beta, void *c,
+                        int ldc);
+typedef int gemm_strided(void *, int op_a, int op_b, int m, int n, int k, const void *alpha,
+                         const void *a, int lda, long long a_step, const void *b, int ldb,
+                         long long b_step, const void *beta, void *c, int ldc, long long c_step,
+                         int count);
 typedef int getrf_fixed(void *a, int *pivots, int *info, int count);
 
 static struct {
@@ -32,6 +39,8 @@ static struct {
     getrs_batched *getrs;
     getri_batched *getri;
     matinv_batched *matinv;
+    gemm_single *gemm;
+    gemm_strided *gemm_strided;
 } cublas;
 
 static struct {
@@ -121,6 +130,43 @@ static void call_matinv(const workload *w, int64_t first)
     int n = (int)w->a.rows;
     must(cublas.matinv(cublas.handle, n, w->a_pointers + first, n, w->spare_pointers + first, n,
                        (int *)stack_member(&w->info, first), (int)w->per_call),
+         "cuBLAS");
+}
+
+static bool single_product_suits(const workload *w)
+{
+    return w->per_call == 1;
+}
+
+static bool batched_product_suits(const workload *w)
+{
+    return w->per_call > 1 && w->per_call <= INT_MAX;
+}
+
+static void prepare_product(const library *from, const workload *w)
+{
+    cublas.gemm = (gemm_single *)library_need(from, "cublas!gemm_v2", w->a.type);
+    cublas.gemm_strided =
+        (gemm_strided *)library_need(from, "cublas!gemmStridedBatched", w->a.type);
+}
+
+static void call_single_product(const workload *w, int64_t first)
+{
+    int n = (int)w->a.rows;
+    must(cublas.gemm(cublas.handle, OP_N, OP_N, n, n, n, peer_one(w->a.type),
+                     stack_member(&w->a, first), n, stack_member(&w->b, first), n, peer_zero,
+                     stack_member(&w->c, first), n),
+         "cuBLAS");
+}
+
+static void call_batched_product(const workload *w, int64_t first)
+{
+    int n = (int)w->a.rows;
+    long long step = (long long)n * n;
+    must(cublas.gemm_strided(cublas.handle, OP_N, OP_N, n, n, n, peer_one(w->a.type),
+                             stack_member(&w->a, first), n, step, stack_member(&w->b, first), n,
+                             step, peer_zero, stack_member(&w->c, first), n, step,
+                             (int)w->per_call),
          "cuBLAS");
 }
 
@@ -227,6 +273,10 @@ static const method fixed_size = {fixed_size_suits, prepare_fixed_size, call_fix
                                   false};
 static const method cublas_batched = {cublas_suits, prepare_cublas, call_cublas, NULL, true};
 static const method cublas_matinv = {matinv_suits, prepare_cublas, call_matinv, NULL, true};
+static const method single_product = {single_product_suits, prepare_product, call_single_product,
+                                      NULL, false};
+static const method batched_product = {batched_product_suits, prepare_product, call_batched_product,
+                                       NULL, false};
 static const method cusolver_loop = {loop_suits, prepare_loop, call_loop, finish_loop, false};
 static const method cusolver_batched = {batched_cholesky_suits, prepare_batched_cholesky,
                                         call_batched_cholesky, NULL, false};
@@ -236,7 +286,8 @@ const peer cublas_peer = {.name = "cublas",
                           .default_operations = ~(1U << OP_CHOLESKY),
                           .files = {"libcublas.so.13", "libcublas.so.12"},
                           .start = start_cublas,
-                          .methods = {&cublas_batched}};
+                          .methods = {&cublas_batched},
+                          .product_methods = {&single_product, &batched_product}};
 
 const peer cublas_matinv_peer = {.name = "cublas-matinv",
                                  .on_gpu = true,

@@ -21,6 +21,15 @@ typedef void getri_function(const int *n, void *a, const int *lda, const int *pi
                             const int *work_elements, int *info);
 typedef void potrf_function(const char *triangle, const int *n, void *a, const int *lda, int *info,
                             size_t triangle_length);
+typedef void gemm_function(const char *op_a, const char *op_b, const int *m, const int *n,
+                           const int *k, const void *alpha, const void *a, const int *lda,
+                           const void *b, const int *ldb, const void *beta, void *c, const int *ldc,
+                           size_t op_a_length, size_t op_b_length);
+typedef void gemm_batch(const char *op_a, const char *op_b, const int *m, const int *n,
+                        const int *k, const void *alpha, const void *a, const int *lda,
+                        const int *a_step, const void *b, const int *ldb, const int *b_step,
+                        const void *beta, void *c, const int *ldc, const int *c_step,
+                        const int *count);
 typedef void getrf_batch(const int *m, const int *n, void *a, const int *lda, const int *a_step,
                          int *pivots, const int *pivots_step, const int *count, int *info);
 typedef void getrs_batch(const char *op, const int *n, const int *k, const void *a, const int *lda,
@@ -37,6 +46,8 @@ static struct {
     getrs_function *getrs;
     getri_function *getri;
     potrf_function *potrf;
+    gemm_function *gemm;
+    gemm_batch *gemm_batch;
     getrf_batch *getrf_batch;
     getrs_batch *getrs_batch;
     getri_batch *getri_batch;
@@ -74,6 +85,7 @@ static void prepare_threaded(const library *from, const workload *w)
     lapack.getrs = (getrs_function *)library_need(from, "?getrs_", w->a.type);
     lapack.getri = (getri_function *)library_need(from, "?getri_", w->a.type);
     lapack.potrf = (potrf_function *)library_need(from, "?potrf_", w->a.type);
+    lapack.gemm = (gemm_function *)library_need(from, "?gemm_", w->a.type);
     lapack.set_threads(w->rig->threads);
     must_succeed(anyla_allocate(w->rig->context, ANYLA_MEMORY_HOST, w->rig->threads * work_bytes(w),
                                 &lapack.work));
@@ -88,6 +100,7 @@ static void prepare_shared(const library *from, const workload *w)
 static void prepare_batch(const library *from, const workload *w)
 {
     prepare_threaded(from, w);
+    lapack.gemm_batch = (gemm_batch *)library_need(from, "?gemm_batch_strided", w->a.type);
     lapack.getrf_batch = (getrf_batch *)library_need(from, "?getrf_batch_strided", w->a.type);
     lapack.getrs_batch = (getrs_batch *)library_need(from, "?getrs_batch_strided", w->a.type);
     lapack.getri_batch = (getri_batch *)library_need(from, "?getri_oop_batch_strided", w->a.type);
@@ -112,8 +125,21 @@ static members members_of(const workload *w)
                      column_bytes * w->a.columns, column_bytes * w->b.columns};
 }
 
+static void multiply_range(const workload *w, int64_t first, int64_t end)
+{
+    members m = members_of(w);
+    const void *one = peer_one(w->a.type);
+    for (int64_t at = first * m.a_bytes; at < end * m.a_bytes; at += m.a_bytes)
+        lapack.gemm("N", "N", &m.n, &m.n, &m.n, one, w->a.data + at, &m.n, w->b.data + at, &m.n,
+                    peer_zero, w->c.data + at, &m.n, 1, 1);
+}
+
 static void call_range(const workload *w, int64_t first, int64_t end, int thread)
 {
+    if (w->operation == OP_GEMM) {
+        multiply_range(w, first, end);
+        return;
+    }
     members m = members_of(w);
     char *work = (char *)lapack.work + thread * work_bytes(w);
     for (int64_t member = first; member < end; member++) {
@@ -169,6 +195,16 @@ static void call_batch(const workload *w, int64_t first)
                            &m.n, &a_step, &count, info);
 }
 
+static void multiply_batch(const workload *w, int64_t first)
+{
+    int n = (int)w->a.rows;
+    int step = n * n;
+    int count = (int)w->per_call;
+    lapack.gemm_batch("N", "N", &n, &n, &n, peer_one(w->a.type), stack_member(&w->a, first), &n,
+                      &step, stack_member(&w->b, first), &n, &step, peer_zero,
+                      stack_member(&w->c, first), &n, &step, &count);
+}
+
 static bool always_suits(const workload *w)
 {
     (void)w;
@@ -190,15 +226,18 @@ static bool batch_suits(const workload *w)
 static const method shared = {always_suits, prepare_shared, call_shared, finish, false};
 static const method threaded = {threaded_suits, prepare_threaded, call_threaded, finish, false};
 static const method batched = {batch_suits, prepare_batch, call_batch, finish, true};
+static const method batched_product = {batch_suits, prepare_batch, multiply_batch, finish, false};
 
 const peer openblas_peer = {.name = "openblas",
                             .default_operations = ~0U,
                             .files = {"libopenblas.so.0", "libopenblas.so"},
                             .start = start_openblas,
-                            .methods = {&shared, &threaded}};
+                            .methods = {&shared, &threaded},
+                            .product_methods = {&shared, &threaded}};
 
 const peer mkl_peer = {.name = "mkl",
                        .default_operations = ~0U,
                        .files = {"libmkl_rt.so.2", "libmkl_rt.so.3", "libmkl_rt.so"},
                        .start = start_mkl,
-                       .methods = {&shared, &threaded, &batched}};
+                       .methods = {&shared, &threaded, &batched},
+                       .product_methods = {&shared, &threaded, &batched_product}};

@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 void stop(int status, const char *format, ...)
 {
@@ -36,35 +37,36 @@ void report_header(const settings *s, const rig *device)
         printf("op,device,dtype,n,batch,ours_ms,peer,peer_ms,floor_ms,error,"
                "peer_error,speedup,over_floor,gflops,layout,rhs,threads\n");
     else
-        printf("%-5s %5s %8s %9s %9s %10s %7s %7s  %-8s %9s %7s\n", "dtype", "n", "batch",
-               "ours_ms", "floor_ms", "over_floor", "gflops", "error", "peer", "peer_ms",
-               "speedup");
+        printf("%-17s %-11s %-5s %8s %8s %9s %9s %10s %7s %7s  %-8s %9s %7s\n", "op", "device",
+               "dtype", "n", "batch", "ours_ms", "floor_ms", "over_floor", "gflops", "error",
+               "peer", "peer_ms", "speedup");
 }
 
 static void print_csv(const settings *s, const rig *device, const row *r)
 {
-    static const char *const suffixes[] = {"", "-call", "-mixed"};
+    static const char *const suffixes[MODE_COUNT] = {"", "-call", "-mixed", "", ""};
     double ours = r->ours.milliseconds;
-    printf("%s%s,%s,%s,%" PRId64 ",%" PRId64 ",%.5g,", operation_name(s->operation),
-           suffixes[s->mode], device->name, anyla_type_name(r->type), r->n, r->batch, ours);
+    printf("%s%s,%s,%s,%" PRId64 ",%" PRId64 ",%.5g,", r->operation, suffixes[s->mode], r->device,
+           anyla_type_name(r->type), r->n, r->batch, ours);
     if (r->peer)
         printf("%s,%.5g,%.5g,%.3g,%.3g,%.3f,", r->peer, r->theirs.milliseconds,
                r->floor_milliseconds, r->ours.error, r->theirs.error,
                r->theirs.milliseconds / ours);
     else
         printf("none,,%.5g,%.3g,,,", r->floor_milliseconds, r->ours.error);
-    bool solves = s->operation == OP_SOLVE || s->operation == OP_FACTOR_SOLVE;
+    bool solves = strstr(r->operation, "solve") != NULL;
     printf("%.3f,%.1f,%s,%d,%d\n", ours / r->floor_milliseconds, 1e-6 * r->flops / ours,
            order_name(s->order), solves ? s->rhs_count : 0,
-           device->machine->is_gpu ? 0 : device->threads);
+           device->machine->is_gpu && s->mode != MODE_HOST ? 0 : device->threads);
 }
 
 static void print_table(const row *r)
 {
     double ours = r->ours.milliseconds;
-    printf("%-5s %5" PRId64 " %8" PRId64 " %9.4g %9.4g %10.2f %7.1f %7.2g",
-           anyla_type_name(r->type), r->n, r->batch, ours, r->floor_milliseconds,
-           ours / r->floor_milliseconds, 1e-6 * r->flops / ours, r->ours.error);
+    printf("%-17s %-11s %-5s %8" PRId64 " %8" PRId64 " %9.4g %9.4g %10.2f %7.1f %7.2g",
+           r->operation, r->device, anyla_type_name(r->type), r->n, r->batch, ours,
+           r->floor_milliseconds, ours / r->floor_milliseconds, 1e-6 * r->flops / ours,
+           r->ours.error);
     if (r->peer)
         printf("  %-8s %9.4g %7.2f", r->peer, r->theirs.milliseconds,
                r->theirs.milliseconds / ours);
@@ -75,8 +77,8 @@ static bool is_right(const row *r, const char *who, double error)
 {
     if (error < ERROR_LIMIT)
         return true;
-    fprintf(stderr, "anyla-bench: %s's result for %s, n = %" PRId64 " is wrong: ratio %.3g\n", who,
-            anyla_type_name(r->type), r->n, error);
+    fprintf(stderr, "anyla-bench: %s's %s for %s, n = %" PRId64 " is wrong: ratio %.3g\n", who,
+            r->operation, anyla_type_name(r->type), r->n, error);
     return false;
 }
 

@@ -13,6 +13,7 @@ typedef struct outcome {
 } outcome;
 
 typedef struct row {
+    const char *operation, *device;
     int32_t type;
     int64_t n, batch;
     double flops; /* of one call */

@@ -5,10 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_SIZE = 46340, MAX_BATCH = 1 << 30 };
+enum { MAX_SIZE = 46340, MAX_LENGTH = 1 << 30, MAX_BATCH = 1 << 30 };
 
 static const char help[] =
-    "usage: anyla-bench lu|solve|factor-solve|inv|cholesky [options]\n"
+    "usage: anyla-bench lu|solve|factor-solve|inv|cholesky|gemm|vector|host [options]\n"
     "\n"
     "Times anyla and its peers on the same random matrices, and checks the results.\n"
     "\n"
@@ -18,10 +18,21 @@ static const char help[] =
     "  factor-solve   factor and solve in one call (getrf, then getrs)\n"
     "  inv            the inverse (getrf, then getri)\n"
     "  cholesky       the lower Cholesky factor, in place (potrf)\n"
+    "  gemm           C = A B; a large size makes the batch one matrix\n"
+    "  vector         add, axpby, scale, copy, fill, dot, norm and gemv, beside the floor alone.\n"
+    "                 --batch is the number of vectors (default 1), and sizes are their lengths\n"
+    "                 (default: a batch of the usual size), or the elements in gemv's matrix\n"
+    "  host           ordinary host arrays. gemm (n = 8192) and factor-solve (512 MiB) run on the\n"
+    "                 device, and each peer copies, calls and copies back. auto-gemm and\n"
+    "                 auto-factor-solve run from small to large on \"auto\", once the GPU has "
+    "been\n"
+    "                 started, and their peers are anyla on the CPU and on the device\n"
     "\n"
     "Options\n"
     "  --sizes LIST   matrix sizes and ranges, as 8,33,40-48 or, with a step, 64-256:16\n"
-    "                 (default 4,8,16,32,33,48,64,96,128,256)\n"
+    "                 (default 4,8,16,32,33,48,64,96,128,256; for gemm, from 2 to 4096)\n"
+    "  --ops LIST     which of vector's or host's operations; host takes any of the first six,\n"
+    "                 each also as auto-NAME\n"
     "  --dtype LIST   of f32, f64, c64 and c128 (default f64)\n"
     "  --device NAME  cpu, cuda or cuda:N (default: ANYLA_DEVICE, or a GPU if there is one)\n"
     "  --layout NAME  column (default), row or interleaved; a peer always gets column\n"
@@ -50,7 +61,8 @@ static const char help[] =
     "  ours_ms, peer_ms  milliseconds for one call; inputs are restored outside the timing\n"
     "  floor_ms       a plain copy that moves as many bytes as the operation must read and write\n"
     "  error          the largest of LAPACK's residual ratios over a sample of anyla's results,\n"
-    "                 the first and last among them; below 30 is right. peer_error: the peer's\n"
+    "                 the first and last among them; below 30 is right. peer_error: the peer's.\n"
+    "                 For a sum, it is the error in roundings of the terms' total magnitude\n"
     "  speedup        peer_ms / ours_ms\n"
     "  over_floor     ours_ms / floor_ms\n"
     "  gflops         anyla's rate, by the usual operation counts\n"
@@ -58,7 +70,8 @@ static const char help[] =
     "Exit status: 0 done; 1 a result was wrong; 2 bad usage; 3 a device, memory or a peer that\n"
     "--peers named was not to be had.\n";
 
-static const char *const operation_names[] = {"lu", "solve", "factor-solve", "inv", "cholesky"};
+static const char *const operation_names[] = {"lu",  "solve",    "factor-solve",
+                                              "inv", "cholesky", "gemm"};
 static const char *const order_names[] = {"column", "row", "interleaved"};
 static const char *const type_names[] = {"f32", "f64", "c64", "c128"};
 
@@ -72,13 +85,18 @@ const char *order_name(anyla_order order)
     return order_names[order - ANYLA_COLUMN_MAJOR];
 }
 
-static int find_name(const char *what, const char *name, const char *const *names, int count)
+int find_name(const char *what, const char *name, const char *const *names, int count)
 {
     for (int i = 0; i < count; i++) {
         if (strcmp(names[i], name) == 0)
             return i;
     }
     stop(EXIT_USAGE, "\"%s\" is not a known %s; --help lists them", name, what);
+}
+
+operation operation_named(const char *name)
+{
+    return find_name("operation", name, operation_names, COUNT_OF(operation_names));
 }
 
 static int parse_number(const char *option, const char *text, int limit)
@@ -93,13 +111,14 @@ static int parse_number(const char *option, const char *text, int limit)
 
 static void add_sizes(settings *s, char *item)
 {
+    int limit = s->mode == MODE_VECTOR ? MAX_LENGTH : MAX_SIZE;
     char *range = strsep(&item, ":");
-    int first = parse_number("--sizes", strsep(&range, "-"), MAX_SIZE);
-    int last = range ? parse_number("--sizes", range, MAX_SIZE) : first;
-    int step = item ? parse_number("--sizes", item, MAX_SIZE) : 1;
+    int first = parse_number("--sizes", strsep(&range, "-"), limit);
+    int last = range ? parse_number("--sizes", range, limit) : first;
+    int step = item ? parse_number("--sizes", item, limit) : 1;
     if (last < first)
         stop(EXIT_USAGE, "the range %d-%d in --sizes runs backwards", first, last);
-    for (int n = first; n <= last; n += step) {
+    for (int64_t n = first; n <= last; n += step) {
         if (s->size_count == MAX_SIZES)
             stop(EXIT_USAGE, "--sizes takes at most %d sizes", MAX_SIZES);
         s->sizes[s->size_count++] = n;
@@ -127,6 +146,15 @@ static void add_peer(settings *s, char *item)
     s->peers[s->peer_count++] = (chosen_peer){peer_named(name), item};
 }
 
+static void add_part(settings *s, char *item)
+{
+    if (s->mode < MODE_VECTOR)
+        stop(EXIT_USAGE, "--ops goes only with vector and host");
+    if (s->part_count == MAX_LISTED)
+        stop(EXIT_USAGE, "--ops takes at most %d operations", MAX_LISTED);
+    s->parts[s->part_count++] = item;
+}
+
 static void add_list(settings *s, char *list, void (*add)(settings *, char *))
 {
     while (list)
@@ -149,6 +177,8 @@ static void parse_option(settings *s, const char *option, char *next)
         add_list(s, value_of(option, next), add_type);
     else if (strcmp(option, "--peers") == 0)
         add_list(s, value_of(option, next), add_peer);
+    else if (strcmp(option, "--ops") == 0)
+        add_list(s, value_of(option, next), add_part);
     else if (strcmp(option, "--device") == 0)
         s->device = value_of(option, next);
     else if (strcmp(option, "--layout") == 0)
@@ -168,6 +198,8 @@ static void parse_option(settings *s, const char *option, char *next)
 
 static void set_mode(settings *s, mode wanted)
 {
+    if (s->mode >= MODE_VECTOR)
+        stop(EXIT_USAGE, "vector and host take neither --calls nor --mixed");
     if (s->mode != MODE_BATCH && s->mode != wanted)
         stop(EXIT_USAGE, "--calls and --mixed do not go together; choose one");
     s->mode = wanted;
@@ -178,9 +210,15 @@ static void fill_defaults(settings *s)
     char batch_sizes[] = "4,8,16,32,33,48,64,96,128,256";
     char call_sizes[] = "8";
     char mixed_sizes[] = "1-128";
-    char *const sizes[] = {batch_sizes, call_sizes, mixed_sizes};
+    char product_sizes[] = "2,3,4,6,8,12,16,24,32,33,48,64,128,4096";
+    char *const sizes[MODE_COUNT] = {s->operation == OP_GEMM ? product_sizes : batch_sizes,
+                                     call_sizes, mixed_sizes};
+    static char vector_parts[] = "add,axpby,scale,copy,fill,dot,norm,gemv";
+    static char host_parts[] = "gemm,factor-solve,auto-gemm,auto-factor-solve";
     if (s->size_count == 0)
         add_list(s, sizes[s->mode], add_sizes);
+    if (s->part_count == 0 && s->mode >= MODE_VECTOR)
+        add_list(s, s->mode == MODE_VECTOR ? vector_parts : host_parts, add_part);
     if (s->type_count == 0)
         s->types[s->type_count++] = ANYLA_F64;
     if (!s->device)
@@ -199,7 +237,12 @@ void settings_parse(settings *s, int argc, char **argv)
     }
     if (argc < 2)
         stop(EXIT_USAGE, "name an operation, as in \"anyla-bench lu\"; --help lists them");
-    s->operation = find_name("operation", argv[1], operation_names, COUNT_OF(operation_names));
+    if (strcmp(argv[1], "vector") == 0)
+        s->mode = MODE_VECTOR;
+    else if (strcmp(argv[1], "host") == 0)
+        s->mode = MODE_HOST;
+    else
+        s->operation = operation_named(argv[1]);
     s->order = ANYLA_COLUMN_MAJOR;
     s->rhs_count = 1;
     s->repeats = 5;
@@ -217,5 +260,9 @@ void settings_parse(settings *s, int argc, char **argv)
     }
     if (s->mode == MODE_MIXED && (s->peer_count > 0 || s->order == ANYLA_INTERLEAVED))
         stop(EXIT_USAGE, "--mixed takes neither --peers nor --layout interleaved");
+    if (s->mode == MODE_MIXED && s->operation == OP_GEMM)
+        stop(EXIT_USAGE, "gemm takes no lists, so it has no --mixed");
+    if (s->mode == MODE_VECTOR && (s->peer_count > 0 || s->order == ANYLA_INTERLEAVED))
+        stop(EXIT_USAGE, "vector takes neither --peers nor --layout interleaved");
     fill_defaults(s);
 }

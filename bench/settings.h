@@ -6,7 +6,7 @@
 
 enum { MAX_SIZES = 8192, MAX_LISTED = 8, MAX_REPEATS = 1000 };
 
-typedef enum mode { MODE_BATCH, MODE_CALLS, MODE_MIXED } mode;
+typedef enum mode { MODE_BATCH, MODE_CALLS, MODE_MIXED, MODE_VECTOR, MODE_HOST, MODE_COUNT } mode;
 
 typedef struct chosen_peer {
     const peer *peer;
@@ -17,6 +17,8 @@ typedef struct settings {
     operation operation;
     mode mode;
     const char *device;
+    const char *parts[MAX_LISTED]; /* from --ops */
+    int part_count;
     anyla_order order;
     int sizes[MAX_SIZES];
     int size_count;
@@ -33,6 +35,10 @@ typedef struct settings {
 /* Ends the program after --help, or on a mistake. */
 void settings_parse(settings *s, int argc, char **argv);
 
+/* The place of `name` among `names`. Ends the program if it is not there. */
+int find_name(const char *what, const char *name, const char *const *names, int count);
+
+operation operation_named(const char *name);
 const char *operation_name(operation which);
 const char *order_name(anyla_order order);
 

@@ -1,14 +1,10 @@
 /* Checks results in quadratic time: a residual matrix is applied to a vector of random signs, in
  * long double, and the outcome is scaled as LAPACK's tests scale the residual itself. */
-#include "workload.h"
+#include "exact.h"
 
-#include <complex.h>
-#include <math.h>
 #include <stdlib.h>
 
-typedef long double _Complex wide;
-
-enum { SAMPLES = 4 };
+enum { SAMPLES = 4, PRODUCT_COLUMNS = 16, PRODUCT_ROWS = 32 };
 
 typedef enum part { WHOLE, UNIT_LOWER, LOWER, UPPER } part;
 
@@ -32,31 +28,17 @@ static matrix fetch(const workload *w, const stack *s, int64_t member)
     return a;
 }
 
-static double stored_part(const matrix *a, int64_t i, int64_t j, int which)
-{
-    const stack *s = a->stack;
-    if (!a->fetched) {
-        double value = content_part(s, a->what, a->member, i, j, which);
-        return type_is_single(s->type) ? (float)value : value;
-    }
-    int64_t index = s->order == ANYLA_ROW_MAJOR ? i * s->columns + j : j * s->rows + i;
-    index = type_is_complex(s->type) ? 2 * index + which : index;
-    return type_is_single(s->type) ? ((float *)a->fetched)[index] : ((double *)a->fetched)[index];
-}
-
 static wide element(const matrix *a, int64_t i, int64_t j)
 {
     if (a->part == UNIT_LOWER && i <= j)
         return i == j;
     if ((a->part == LOWER && i < j) || (a->part == UPPER && i > j))
         return 0;
-    double imaginary = type_is_complex(a->stack->type) ? stored_part(a, i, j, 1) : 0;
-    return __builtin_complex(stored_part(a, i, j, 0), imaginary);
-}
-
-static long double size_of(wide value)
-{
-    return fabsl(creall(value)) + fabsl(cimagl(value));
+    const stack *s = a->stack;
+    if (!a->fetched)
+        return exact_content(s, a->what, a->member, i, j);
+    return exact_load(s->type, a->fetched,
+                      s->order == ANYLA_ROW_MAJOR ? i * s->columns + j : j * s->rows + i);
 }
 
 /* Gives a new vector a * x, and in `norm` the 1-norm of the matrix. */
@@ -140,9 +122,38 @@ static long double inverse_error(const matrix *a, matrix inverse, double epsilon
     return r.norm / scale;
 }
 
+/* Of a grid of C's elements, which takes in its corners. */
+static double product_error(const workload *w, int64_t member)
+{
+    const stack *c = &w->c;
+    int64_t n = c->rows;
+    int64_t size = anyla_type_size(c->type);
+    int64_t step = c->order == ANYLA_INTERLEAVED ? size * c->count : size;
+    bool by_rows = c->order == ANYLA_ROW_MAJOR;
+    char *column = allocate_zeroed(n, size);
+    double largest = 0;
+    for (int64_t across = 0; across < PRODUCT_COLUMNS && across < n; across++) {
+        int64_t j = spread_sample(n, PRODUCT_COLUMNS, across);
+        w->rig->machine->fetch(column, stack_member(c, member) + j * (by_rows ? 1 : n) * step, size,
+                               by_rows ? n * step : step, n);
+        for (int64_t down = 0; down < PRODUCT_ROWS && down < n; down++) {
+            int64_t i = spread_sample(n, PRODUCT_ROWS, down);
+            exact_sum sum = {0};
+            for (int64_t k = 0; k < n; k++)
+                exact_add(&sum, exact_content(&w->a, CONTENT_GENERAL, member, i, k),
+                          exact_content(&w->b, CONTENT_SIDES, member, k, j));
+            largest = fmax(largest, exact_error(c->type, exact_load(c->type, column, i), sum));
+        }
+    }
+    free(column);
+    return largest;
+}
+
 static double member_error(const workload *w, const stack *result, int64_t member)
 {
-    double epsilon = type_is_single(w->a.type) ? 0x1p-24 : 0x1p-53;
+    if (w->operation == OP_GEMM)
+        return product_error(w, member);
+    double epsilon = type_epsilon(w->a.type);
     matrix a = {.stack = &w->a, .member = member};
     a.what = w->operation == OP_CHOLESKY ? CONTENT_DEFINITE : CONTENT_GENERAL;
     matrix output = fetch(w, w->b.columns > 0 ? &w->b : result, member);
@@ -171,8 +182,7 @@ int64_t workload_sample_count(const workload *w)
 
 int64_t workload_sample(const workload *w, int64_t index)
 {
-    int64_t gaps = workload_sample_count(w) - 1;
-    return gaps > 0 ? (w->a.count - 1) * index / gaps : 0;
+    return spread_sample(w->a.count, workload_sample_count(w), index);
 }
 
 double workload_error(const workload *w, const stack *result)

@@ -21,17 +21,25 @@ void *allocate_zeroed(int64_t count, int64_t size)
     return memory;
 }
 
+anyla_context *open_context(const char *device, int threads)
+{
+    anyla_context *context = NULL;
+    anyla_options *options = NULL;
+    must_succeed(anyla_options_create(&options));
+    must_succeed(anyla_options_set_integer(options, "threads", threads));
+    anyla_status status = anyla_context_create(&context, device, options);
+    anyla_options_destroy(options);
+    must_succeed(status);
+    return context;
+}
+
 void rig_open(rig *device, const char *name, int threads)
 {
     int32_t gpus = 0;
     if (strcmp(name, "auto") == 0)
         name = anyla_gpu_count(&gpus) == ANYLA_OK ? "cuda" : "cpu";
-    anyla_options *options = NULL;
-    must_succeed(anyla_options_create(&options));
-    must_succeed(anyla_options_set_integer(options, "threads", threads));
-    anyla_status status = anyla_context_create(&device->context, name, options);
-    anyla_options_destroy(options);
-    must_succeed(status);
+    device->context = open_context(name, threads);
+    device->memory = ANYLA_MEMORY_DEVICE;
 
     int64_t threads_used = 0;
     must_succeed(anyla_context_get_integer(device->context, "threads", &threads_used));
@@ -50,7 +58,7 @@ void rig_open(rig *device, const char *name, int threads)
     device->machine->open(colon ? (int)strtol(colon + 1, NULL, 10) : 0, device->threads);
 }
 
-static void release_memory(rig *device)
+void rig_release(rig *device)
 {
     must_succeed(anyla_free(device->context, device->work));
     must_succeed(anyla_free(device->context, device->saved));
@@ -60,25 +68,29 @@ void rig_reserve(rig *device, int64_t bytes)
 {
     if (bytes <= device->capacity)
         return;
-    release_memory(device);
+    rig_release(device);
     device->capacity = bytes + bytes / 32;
     void *blocks[2] = {0};
     for (int i = 0; i < 2; i++)
-        must_succeed(
-            anyla_allocate(device->context, ANYLA_MEMORY_DEVICE, device->capacity, &blocks[i]));
+        must_succeed(anyla_allocate(device->context, device->memory, device->capacity, &blocks[i]));
     device->work = blocks[0];
     device->saved = blocks[1];
 }
 
 void rig_close(rig *device)
 {
-    release_memory(device);
+    rig_release(device);
     anyla_context_destroy(device->context);
 }
 
 static int64_t member_bytes(const stack *s)
 {
     return s->rows * s->columns * anyla_type_size(s->type);
+}
+
+int64_t stack_bytes(const stack *s)
+{
+    return s->count * member_bytes(s);
 }
 
 char *stack_member(const stack *s, int64_t member)
@@ -97,7 +109,7 @@ static char *take(workload *w, char *base, int64_t bytes)
 
 static stack take_stack(workload *w, char *base, stack s)
 {
-    s.data = take(w, base, s.count * member_bytes(&s));
+    s.data = take(w, base, stack_bytes(&s));
     return s;
 }
 
@@ -105,14 +117,17 @@ static workload lay_out(const shape *s, char *base)
 {
     int64_t count = s->per_call * s->calls;
     bool solves = s->operation == OP_SOLVE || s->operation == OP_FACTOR_SOLVE;
+    bool multiplies = s->operation == OP_GEMM;
+    int64_t c_columns = multiplies ? s->n : 0;
     int64_t spare_columns = s->operation == OP_INVERSE ? s->n : 0;
-    int64_t list_bytes = count * (int64_t)sizeof(char *);
+    int64_t list_bytes = multiplies ? 0 : count * (int64_t)sizeof(char *);
     workload w = {.operation = s->operation, .per_call = s->per_call};
     w.a = take_stack(&w, base, (stack){NULL, s->type, s->order, count, s->n, s->n});
-    w.b = take_stack(&w, base,
-                     (stack){NULL, s->type, s->order, count, s->n, solves ? s->rhs_count : 0});
-    w.pivots = take_stack(&w, base, (stack){NULL, ANYLA_I32, s->order, count, s->n, 1});
-    w.info = take_stack(&w, base, (stack){NULL, ANYLA_I32, s->order, count, 1, 1});
+    w.b = take_stack(
+        &w, base, (stack){NULL, s->type, s->order, count, s->n, solves ? s->rhs_count : c_columns});
+    w.c = take_stack(&w, base, (stack){NULL, s->type, s->order, count, s->n, c_columns});
+    w.pivots = take_stack(&w, base, (stack){NULL, ANYLA_I32, s->order, count, s->n, !multiplies});
+    w.info = take_stack(&w, base, (stack){NULL, ANYLA_I32, s->order, count, 1, !multiplies});
     w.input_bytes = w.bytes;
     w.spare = take_stack(&w, base, (stack){NULL, s->type, s->order, count, s->n, spare_columns});
     w.a_pointers = (char **)take(&w, base, list_bytes);
@@ -165,6 +180,11 @@ void workload_call(const workload *w, int64_t first)
     case OP_CHOLESKY:
         must_succeed(anyla_cholesky_factor(context, ANYLA_LOWER, &a, &a, &info, NULL));
         break;
+    case OP_GEMM: {
+        anyla_array c = view(w, &w->c, first, 2);
+        must_succeed(anyla_gemm(context, NULL, &a, &b, NULL, &c, NULL));
+        break;
+    }
     }
 }
 
@@ -180,9 +200,11 @@ workload workload_create(rig *device, const shape *wanted, int64_t offset)
     w.rig = device;
     m->fill(&w.a, w.operation == OP_CHOLESKY ? CONTENT_DEFINITE : CONTENT_GENERAL);
     m->fill(&w.b, CONTENT_SIDES);
-    m->point(w.a_pointers, w.a.data, member_bytes(&w.a), w.a.count);
-    m->point(w.b_pointers, w.b.data, member_bytes(&w.b), w.a.count);
-    m->point(w.spare_pointers, w.spare.data, member_bytes(&w.spare), w.a.count);
+    m->fill(&w.c, CONTENT_SIDES); /* so that a product that writes nothing is found out */
+    int64_t listed = w.operation == OP_GEMM ? 0 : w.a.count;
+    m->point(w.a_pointers, w.a.data, member_bytes(&w.a), listed);
+    m->point(w.b_pointers, w.b.data, member_bytes(&w.b), listed);
+    m->point(w.spare_pointers, w.spare.data, member_bytes(&w.spare), listed);
     if (w.operation == OP_SOLVE) {
         workload factoring = w;
         factoring.operation = OP_LU;
@@ -205,11 +227,10 @@ int64_t workload_floor_bytes(const workload *w)
     int64_t triangle = (a + a / w->a.rows) / 2;
     int64_t pivots = member_bytes(&w->pivots);
     int64_t info = member_bytes(&w->info);
-    const int64_t traffic[] = {[OP_LU] = 2 * a + pivots + info,
-                               [OP_SOLVE] = a + pivots + 2 * b,
-                               [OP_FACTOR_SOLVE] = a + 2 * b + info,
-                               [OP_INVERSE] = 2 * a + info,
-                               [OP_CHOLESKY] = 2 * triangle + info};
+    const int64_t traffic[] = {
+        [OP_LU] = 2 * a + pivots + info,      [OP_SOLVE] = a + pivots + 2 * b,
+        [OP_FACTOR_SOLVE] = a + 2 * b + info, [OP_INVERSE] = 2 * a + info,
+        [OP_CHOLESKY] = 2 * triangle + info,  [OP_GEMM] = 3 * a};
     return traffic[w->operation] * w->per_call / 2;
 }
 
@@ -221,6 +242,7 @@ double workload_flops(const workload *w)
                             [OP_SOLVE] = solve,
                             [OP_FACTOR_SOLVE] = 2 * n * n * n / 3 + solve,
                             [OP_INVERSE] = 2 * n * n * n,
-                            [OP_CHOLESKY] = n * n * n / 3};
+                            [OP_CHOLESKY] = n * n * n / 3,
+                            [OP_GEMM] = 2 * n * n * n};
     return flops[w->operation] * (type_is_complex(w->a.type) ? 4 : 1);
 }

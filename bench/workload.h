@@ -6,13 +6,21 @@
 
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
-typedef enum operation { OP_LU, OP_SOLVE, OP_FACTOR_SOLVE, OP_INVERSE, OP_CHOLESKY } operation;
+typedef enum operation {
+    OP_LU,
+    OP_SOLVE,
+    OP_FACTOR_SOLVE,
+    OP_INVERSE,
+    OP_CHOLESKY,
+    OP_GEMM
+} operation;
 
 /* The device under test. Its two blocks of memory grow, and are kept from one size to the next. */
 typedef struct rig {
     const machine *machine;
     anyla_context *context;
-    char name[16];
+    char name[32];
+    anyla_memory memory; /* of its blocks */
     int threads;
     char *work, *saved; /* `saved` has the inputs as they were, each at its offset in `work` */
     int64_t capacity;
@@ -21,9 +29,9 @@ typedef struct rig {
 typedef struct workload {
     rig *rig;
     operation operation;
-    int64_t per_call; /* the members that one call takes */
-    stack a, b, pivots, info;
-    stack spare; /* for a peer that cannot invert in place */
+    int64_t per_call;            /* the members that one call takes */
+    stack a, b, c, pivots, info; /* one that the operation lacks has no columns */
+    stack spare;                 /* for a peer that cannot invert in place */
     char **a_pointers, **b_pointers, **spare_pointers;
     int64_t input_bytes, bytes;
 } workload;
@@ -42,8 +50,11 @@ void must_succeed(anyla_status status);
 /* Host memory for `free`. Ends the program if there is none. */
 void *allocate_zeroed(int64_t count, int64_t size);
 
+anyla_context *open_context(const char *device, int threads);
+
 void rig_open(rig *device, const char *name, int threads);
 void rig_reserve(rig *device, int64_t bytes);
+void rig_release(rig *device); /* its memory alone */
 void rig_close(rig *device);
 
 /* The memory that a workload takes. */
@@ -63,6 +74,8 @@ int64_t workload_floor_bytes(const workload *w);
 
 /* The usual count of real operations for one member. */
 double workload_flops(const workload *w);
+
+int64_t stack_bytes(const stack *s);
 
 /* The first element of a member. */
 char *stack_member(const stack *s, int64_t member);

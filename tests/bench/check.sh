@@ -24,15 +24,29 @@ expect_refusal() {
     return 1
 }
 
-for op in lu solve factor-solve inv cholesky; do
+for op in lu solve factor-solve inv cholesky gemm; do
     for layout in column row interleaved; do
         expect_rows "$op,f64,3,9,none $op,f64,33,9,none $op,c64,3,9,none $op,c64,33,9,none" \
             $op --sizes 3-40:30 --dtype f64,c64 --batch 9 --rhs 2 --layout $layout
     done
     expect_rows "$op-call,f64,8,1,none" $op --calls
-    expect_rows "$op-mixed,f64,40,200,uniform" $op --mixed --sizes 1-40 --batch 5
+    [[ $op == gemm ]] || expect_rows "$op-mixed,f64,40,200,uniform" $op --mixed --sizes 1-40 --batch 5
+done
+for op in add axpby scale copy fill dot norm; do
+    expect_rows "$op,f32,999,3,none $op,c128,999,3,none" \
+        vector --ops $op --sizes 999 --batch 3 --dtype f32,c128
+done
+for layout in column row; do
+    expect_rows "gemv,c64,31,1,none" vector --ops gemv --sizes 999 --dtype c64 --layout $layout
+done
+for op in gemm factor-solve; do
+    rows="host-$op,f64,20,7,none auto-$op,f64,20,7,cpu"
+    [[ $2 == cpu ]] || rows+=" auto-$op,f64,20,7,cuda"
+    expect_rows "$rows" host --ops $op,auto-$op --sizes 20 --batch 7
 done
 expect_refusal "not a known operation" qr
 expect_refusal "runs backwards" lu --sizes 9-3
 expect_refusal "choose one" lu --calls --mixed
 expect_refusal "--layout interleaved" lu --mixed --layout interleaved
+expect_refusal "no --mixed" gemm --mixed
+expect_refusal "only with vector and host" lu --ops add
