@@ -8,5 +8,6 @@ exit_status command_info(const arguments *given);
 exit_status command_lu(const arguments *given);
 exit_status command_solve(const arguments *given);
 exit_status command_inv(const arguments *given);
+exit_status command_gemm(const arguments *given);
 
 #endif

@@ -1,5 +1,6 @@
-/* anyla lu, solve and inv. Each computes in place where it can, so it needs little more memory than
- * its files, and a result has the order, C's or Fortran's, of the input that it replaces. */
+/* anyla lu, solve, inv and gemm. Each computes in place where it can, so it needs little more
+ * memory than its files, and a result has the order, C's or Fortran's, of the input that it
+ * replaces. */
 #include "commands.h"
 
 #include "npy.h"
@@ -18,7 +19,7 @@ typedef struct dense_run {
     anyla_context *context;
     anyla_array a;
     anyla_array b;
-    anyla_array x; /* unused when X replaces B */
+    anyla_array x; /* the product, or a solution that cannot replace B */
     anyla_array pivots;
     anyla_array info;
     double started; /* when the library was called */
@@ -38,15 +39,21 @@ static exit_status load(const arguments *given, int input, anyla_array *array)
     return status;
 }
 
-static exit_status begin_computing(dense_run *run, const char *verb)
+static void start_clock(dense_run *run, const char *verb)
 {
-    TRY(array_create(&run->info, ANYLA_I32, run->a.rank - 2, run->a.shape));
     progress_phase(verb, run->given->inputs[0]);
     run->started = clock_seconds();
+}
+
+static exit_status begin_factoring(dense_run *run, const char *verb)
+{
+    TRY(array_create(&run->info, ANYLA_I32, run->a.rank - 2, run->a.shape));
+    start_clock(run, verb);
     return STATUS_DONE;
 }
 
-/* Writes the results, the first of which is the floating one, and reports on the run. */
+/* Writes the results, the first of which is the floating one, and reports on the run. `if_singular`
+ * is null where no matrix can be. */
 static exit_status deliver(const dense_run *run, const anyla_array *const *results,
                            const char *verb, const char *detail, const char *if_singular)
 {
@@ -68,7 +75,8 @@ static exit_status deliver(const dense_run *run, const anyla_array *const *resul
     report_number("seconds", seconds);
     report_boolean("finite", finite);
     outputs_report();
-    TRY(singular_report(&run->info, if_singular));
+    if (if_singular)
+        TRY(singular_report(&run->info, if_singular));
     if (!finite)
         report_note("the result holds NaN or infinity: either an input does, or it overflowed");
     return STATUS_DONE;
@@ -93,7 +101,7 @@ static exit_status factor(dense_run *run)
     if (shape[a->rank - 1] < shape[a->rank - 2])
         shape[a->rank - 2] = shape[a->rank - 1];
     TRY(array_create(&run->pivots, ANYLA_I32, a->rank - 1, shape));
-    TRY(begin_computing(run, "factoring"));
+    TRY(begin_factoring(run, "factoring"));
     TRY(library_call(anyla_lu_factor(run->context, a, a, &run->pivots, &run->info, NULL)));
     const anyla_array *results[] = {a, &run->pivots, &run->info};
     return deliver(run, results, "factored", "", "the factors are complete, with a zero in U");
@@ -104,7 +112,7 @@ static exit_status invert(dense_run *run)
     TRY(outputs_add(run->given, ""));
     TRY(load(run->given, 0, &run->a));
     TRY(shapes_check_square(&run->a, run->given->inputs[0]));
-    TRY(begin_computing(run, "inverting"));
+    TRY(begin_factoring(run, "inverting"));
     TRY(library_call(anyla_inverse(run->context, &run->a, &run->a, &run->info, NULL)));
     const anyla_array *results[] = {&run->a};
     return deliver(run, results, "inverted", "", "the inverse is NaN there");
@@ -138,7 +146,7 @@ static anyla_array as_matrices(anyla_array array, bool vectors)
 
 static exit_status solve(dense_run *run)
 {
-    solve_shapes shapes;
+    result_shape shapes;
     TRY(outputs_add(run->given, ""));
     TRY(load(run->given, 0, &run->a));
     TRY(load(run->given, 1, &run->b));
@@ -154,7 +162,7 @@ static exit_status solve(dense_run *run)
     }
     anyla_array b = as_matrices(run->b, shapes.vectors);
     anyla_array x = as_matrices(*result, shapes.vectors);
-    TRY(begin_computing(run, "solving with"));
+    TRY(begin_factoring(run, "solving with"));
     TRY(library_call(anyla_solve(run->context, &run->a, &b, &x, &run->info, NULL)));
 
     char detail[sizeof(shape_text) + 64];
@@ -167,6 +175,29 @@ static exit_status solve(dense_run *run)
                     "%s; give it a leading axis of length 1 to have it read as matrices",
                     run->given->inputs[1], run->given->inputs[0]);
     return status;
+}
+
+static exit_status multiply(dense_run *run)
+{
+    result_shape shape;
+    TRY(outputs_add(run->given, ""));
+    TRY(load(run->given, 0, &run->a));
+    TRY(load(run->given, 1, &run->b));
+    TRY(shapes_of_product(&run->a, &run->b, run->given->inputs, &shape));
+    if (run->a.type != run->b.type)
+        return refuse_types(run);
+
+    TRY(array_create(&run->x, run->a.type, shape.rank, shape.shape));
+    anyla_array b = as_matrices(run->b, shape.vectors);
+    anyla_array c = as_matrices(run->x, shape.vectors);
+    start_clock(run, "multiplying");
+    TRY(library_call(anyla_gemm(run->context, NULL, &run->a, &b, NULL, &c, NULL)));
+
+    char detail[sizeof(shape_text) + 64];
+    snprintf(detail, sizeof detail, " by an array of shape %s",
+             shape_format(run->b.rank, run->b.shape).text);
+    const anyla_array *results[] = {&run->x};
+    return deliver(run, results, "multiplied", detail, NULL);
 }
 
 static exit_status run_dense(const arguments *given, exit_status (*command)(dense_run *))
@@ -198,4 +229,9 @@ exit_status command_solve(const arguments *given)
 exit_status command_inv(const arguments *given)
 {
     return run_dense(given, invert);
+}
+
+exit_status command_gemm(const arguments *given)
+{
+    return run_dense(given, multiply);
 }

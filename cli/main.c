@@ -20,14 +20,15 @@ static const command commands[] = {
     {"lu", "lu A.npy -o PREFIX", "P A = L U, to PREFIX.lu.npy, .piv.npy (from 1) and .info.npy", 1,
      command_lu},
     {"solve", "solve A.npy B.npy -o X.npy", "solves A X = B", 2, command_solve},
-    {"inv", "inv A.npy -o X.npy", "the inverse", 1, command_inv}};
+    {"inv", "inv A.npy -o X.npy", "the inverse", 1, command_inv},
+    {"gemm", "gemm A.npy B.npy -o C.npy", "C = A B, as NumPy's A @ B", 2, command_gemm}};
 
 enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
 
 static const char *const help_lines[] = {
     "",
-    "The last two axes of A are a matrix, and any before them are the batch. B is (..., n, k), or",
-    "vectors (..., n) when it has one axis fewer than A. Batches broadcast as in NumPy.",
+    "The last two axes of A are a matrix, and any before them are the batch. Batches broadcast as",
+    "in NumPy. For solve, B is (..., n, k), or vectors (..., n) when it has one axis fewer than A.",
     "The file - is standard input or output.",
     "",
     "Options:",

@@ -23,7 +23,7 @@ exit_status shapes_check_square(const anyla_array *a, const char *name)
 }
 
 /* NumPy's broadcasting of the batches, where the last `member_axes` of B are one member. */
-static bool broadcast(const anyla_array *a, const anyla_array *b, int member_axes, solve_shapes *x)
+static bool broadcast(const anyla_array *a, const anyla_array *b, int member_axes, result_shape *x)
 {
     int a_axes = a->rank - 2;
     int b_axes = b->rank - member_axes;
@@ -43,7 +43,7 @@ static bool broadcast(const anyla_array *a, const anyla_array *b, int member_axe
 
 /* Says what does not fit, after the two shapes, and how to mend a likely slip. */
 static exit_status refuse(const anyla_array *a, const anyla_array *b, const char *const names[2],
-                          const solve_shapes *reading, const char *cause)
+                          const result_shape *reading, const char *cause)
 {
     return fail(STATUS_USAGE, "%s of shape %s does not match %s of shape %s: %s%s", names[1],
                 shape_format(b->rank, b->shape).text, names[0],
@@ -53,16 +53,13 @@ static exit_status refuse(const anyla_array *a, const anyla_array *b, const char
                                    : "");
 }
 
-exit_status shapes_of_solve(const anyla_array *a, const anyla_array *b, const char *const names[2],
-                            solve_shapes *result)
+/* Of B's rows with A's columns, and of their batches. The result gets B's last axes. */
+static exit_status match(const anyla_array *a, const anyla_array *b, const char *const names[2],
+                         result_shape *result)
 {
-    TRY(shapes_check_square(a, names[0]));
     int64_t n = a->shape[a->rank - 1];
-    result->vectors = b->rank == a->rank - 1 || b->rank == 1;
-    result->ambiguous =
-        result->vectors && b->rank >= 2 && b->shape[b->rank - 2] == n && broadcast(a, b, 2, result);
     if (b->rank == 0)
-        return refuse(a, b, names, result, "a right-hand side needs at least one axis");
+        return refuse(a, b, names, result, "it needs at least one axis");
 
     int member_axes = result->vectors ? 1 : 2;
     int64_t rows = b->shape[b->rank - member_axes];
@@ -75,5 +72,26 @@ exit_status shapes_of_solve(const anyla_array *a, const anyla_array *b, const ch
     }
     if (!broadcast(a, b, member_axes, result))
         return refuse(a, b, names, result, "their batch axes must be equal, or of length 1");
+    return STATUS_DONE;
+}
+
+exit_status shapes_of_solve(const anyla_array *a, const anyla_array *b, const char *const names[2],
+                            result_shape *result)
+{
+    TRY(shapes_check_square(a, names[0]));
+    int64_t n = a->shape[a->rank - 1];
+    result->vectors = b->rank == a->rank - 1 || b->rank == 1;
+    result->ambiguous =
+        result->vectors && b->rank >= 2 && b->shape[b->rank - 2] == n && broadcast(a, b, 2, result);
+    return match(a, b, names, result);
+}
+
+exit_status shapes_of_product(const anyla_array *a, const anyla_array *b,
+                              const char *const names[2], result_shape *result)
+{
+    TRY(shapes_check_matrices(a, names[0]));
+    *result = (result_shape){.vectors = b->rank == 1};
+    TRY(match(a, b, names, result));
+    result->shape[result->rank - (result->vectors ? 1 : 2)] = a->shape[a->rank - 2];
     return STATUS_DONE;
 }

@@ -19,15 +19,15 @@ function(anyla_add_cli_test name device topic)
                                     $<TARGET_FILE:anyla_cli> ${device} ${topic})
 endfunction()
 
-foreach(topic IN ITEMS results formats outputs usage memory)
+foreach(topic IN ITEMS results gemm formats outputs usage memory)
   anyla_add_cli_test(${topic}.cpu cpu ${topic})
 endforeach()
 set_tests_properties(cli.memory.cpu PROPERTIES LABELS no-sanitizer)
 
-anyla_add_cli_test(results.plugin cuda:1 results)
+anyla_add_cli_test(results.plugin cuda:1 "results;gemm")
 anyla_use_test_plugin(cli.results.plugin)
 
 if(ANYLA_TEST_GPU)
-  anyla_add_cli_test(results.cuda cuda results)
+  anyla_add_cli_test(results.cuda cuda "results;gemm")
   set_tests_properties(cli.results.cuda PROPERTIES LABELS gpu)
 endif()
