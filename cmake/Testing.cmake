@@ -1,0 +1,22 @@
+enable_testing()
+
+# anyla_add_device_tests(NAME DEVICES ... [LABELS ...] COMMAND ...) adds the test NAME.DEVICE for
+# each device, which it gives as ANYLA_DEVICE. The device test-plugin is that plugin's cuda:0, and
+# cuda is left out unless ANYLA_TEST_GPU is on.
+function(anyla_add_device_tests name)
+  cmake_parse_arguments(PARSE_ARGV 1 test "" "" "DEVICES;LABELS;COMMAND")
+  if(NOT ANYLA_TEST_GPU)
+    list(REMOVE_ITEM test_DEVICES cuda)
+  endif()
+  foreach(device IN LISTS test_DEVICES)
+    string(REPLACE test-plugin cuda:0 named ${device})
+    add_test(NAME ${name}.${device} COMMAND ${test_COMMAND})
+    set_tests_properties(${name}.${device} PROPERTIES
+                         ENVIRONMENT ANYLA_DEVICE=${named} LABELS "${test_LABELS}")
+    if(device STREQUAL "cuda")
+      set_property(TEST ${name}.${device} APPEND PROPERTY LABELS gpu)
+    elseif(device STREQUAL "test-plugin")
+      anyla_use_test_plugin(${name}.${device})
+    endif()
+  endforeach()
+endfunction()
