@@ -39,6 +39,12 @@ INLINE void finish_streaming(void)
 #endif
 }
 
+/* Into the first-level cache. The address need not exist. */
+INLINE void prefetch_soon(uintptr_t address)
+{
+    __builtin_prefetch((const void *)address); /* NOLINT(performance-no-int-to-ptr) */
+}
+
 /* The first 1 to WIDTH elements of a vector. Memory beyond them is never touched. */
 typedef struct portion {
     lane_mask mask;
@@ -47,7 +53,15 @@ typedef struct portion {
 
 INLINE portion first_elements(int64_t count)
 {
-    return (portion){(lane_mask)~lanes_from(count * PARTS), (int)count * PARTS};
+    /* By a comparison: GCC would keep a mask made of bits in an ordinary register, and move it over
+     * at every use. */
+#ifdef SIMD_AVX512
+    const real_vector numbers = {EACH_LANE(LANE_XOR, 0)};
+    const lane_mask mask = is_greater(real_splat((real)(count * PARTS)), numbers);
+#else
+    const lane_mask mask = ~lanes_from(count * PARTS);
+#endif
+    return (portion){mask, (int)count * PARTS};
 }
 
 /* The other lanes are zero. */

@@ -72,7 +72,7 @@ static void multiply_groups(const tile_run *block, extent size, int64_t first, i
     const even_split columns = split_evenly(size.columns, ACROSS_SIZE);
     tile_run run = *block;
     run.members = divide_up(count, WIDTH);
-    run.last = first_elements(smaller(count, WIDTH));
+    run.last = smaller(count, WIDTH);
     for (int64_t across = 0, j = 0; across < columns.pieces; j += piece_size(columns, across++)) {
         for (int64_t down = 0, i = 0; down < rows.pieces; i += piece_size(rows, down++)) {
             run.a = in_groups(block->a, i, 0, first);

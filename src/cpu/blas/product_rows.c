@@ -73,7 +73,7 @@ INLINE view staged_input(const rows_plan *plan, int operand, int worker, view x,
 INLINE void multiply_panel(tile_run *run, int64_t rows, even_split columns)
 {
     const int vectors = (int)divide_up(rows, WIDTH);
-    run->last = first_elements(rows - (vectors - 1) * WIDTH);
+    run->last = rows - (vectors - 1) * WIDTH;
     for (int64_t piece = 0;; piece++) {
         const int64_t width = piece_size(columns, piece);
         multiply_down(run, vectors, (int)width);

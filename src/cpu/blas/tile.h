@@ -55,16 +55,16 @@ typedef struct tile_run {
     view c;
     int64_t depth;
     int64_t members;
-    portion last;
+    int64_t last; /* 1 to WIDTH elements */
     const weights *weights;
     lookahead ahead[3]; /* for A, B and C; advanced by multiply_down */
 } tile_run;
 
-/* Vectors run down the columns of A and C, which are contiguous, and `last` is the portion of the
+/* Vectors run down the columns of A and C, which are contiguous, and `last` is the length of the
  * lowest. B has any strides. */
 void multiply_down(tile_run *run, int vectors, int columns);
 
-/* Vectors run across the batch: each "member" is WIDTH adjacent ones, or the portion `last` of
+/* Vectors run across the batch: each "member" is WIDTH adjacent ones, or `last` of
  * them. Neither size is above ACROSS_SIZE. */
 void multiply_across(tile_run *run, int rows, int columns);
 
