@@ -52,6 +52,14 @@ static bool is_listed(const prefetcher *ahead, const dense_operand *operand)
     return false;
 }
 
+void prefetch_add(prefetcher *ahead, const dense_operand *operand, int64_t rows, int64_t columns,
+                  int64_t element_bytes)
+{
+    if (varies(operand))
+        ahead->operand_count += describe_runs(&ahead->operands[ahead->operand_count], operand, rows,
+                                              columns, element_bytes);
+}
+
 void prefetch_prepare(prefetcher *ahead, const dense_job *job, int64_t element_bytes,
                       int64_t byte_limit)
 {
@@ -70,10 +78,9 @@ void prefetch_prepare(prefetcher *ahead, const dense_job *job, int64_t element_b
             room -= job->rows * columns;
         }
     }
-    if (ahead->operand_count > 0 && varies(&job->operands[DENSE_PIVOTS]))
-        ahead->operand_count +=
-            describe_runs(&ahead->operands[ahead->operand_count], &job->operands[DENSE_PIVOTS],
-                          smaller(job->rows, job->columns), 1, sizeof(int32_t));
+    if (ahead->operand_count > 0)
+        prefetch_add(ahead, &job->operands[DENSE_PIVOTS], smaller(job->rows, job->columns), 1,
+                     sizeof(int32_t));
 }
 
 static int64_t run_bytes(const prefetch_operand *shape, int64_t members)

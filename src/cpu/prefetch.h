@@ -44,6 +44,11 @@ typedef struct prefetcher {
 void prefetch_prepare(prefetcher *ahead, const dense_job *job, int64_t element_bytes,
                       int64_t byte_limit);
 
+/* Adds an operand to a prefetcher that started as all zero, if its members differ and its layout
+ * can be followed. */
+void prefetch_add(prefetcher *ahead, const dense_operand *operand, int64_t rows, int64_t columns,
+                  int64_t element_bytes);
+
 /* Names the members to fetch from now on; `count` may be zero or less. */
 void prefetch_members(prefetcher *ahead, int64_t first, int64_t count);
 

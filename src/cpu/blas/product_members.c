@@ -83,14 +83,16 @@ static void multiply_groups(const tile_run *block, extent size, int64_t first, i
     }
 }
 
-static void run_member_block(const members_plan *plan, extent start, extent size, int worker)
+static void run_member_block(const members_plan *plan, extent start, extent size, int worker,
+                             prefetcher *ahead)
 {
     const product_job *job = plan->job;
     const view a = view_at(view_of(&job->a), start.rows, 0, start.members);
     const view b = view_at(view_of(&job->b), 0, start.columns, start.members);
     const view c = view_at(view_of(&job->c), start.rows, start.columns, start.members);
     const int64_t whole = size.members / WIDTH * WIDTH;
-    tile_run run = {.c = working_view(plan, 2, worker, c, size, plan->weights[0].reads_c)};
+    tile_run run = {.c = working_view(plan, 2, worker, c, size, plan->weights[0].reads_c),
+                    .fetcher = ahead};
     for (int64_t k = 0; k < job->depth; k += plan->depth_block) {
         run.depth = smaller(plan->depth_block, job->depth - k);
         run.weights = &plan->weights[k > 0];
@@ -115,13 +117,21 @@ static void run_member_blocks(const void *context, int64_t first, int64_t end, i
     const extent block = plan->block;
     const int64_t down = divide_up(job->rows, block.rows);
     const int64_t across = divide_up(job->columns, block.columns);
+    prefetcher ahead = {0};
+    if (down * across == 1 && job->depth == plan->depth_block) {
+        prefetch_add(&ahead, &job->a, job->rows, job->depth, ELEMENT_BYTES);
+        prefetch_add(&ahead, &job->b, job->depth, job->columns, ELEMENT_BYTES);
+        prefetch_add(&ahead, &job->c, job->rows, job->columns, ELEMENT_BYTES);
+    }
     for (int64_t task = first; task < end; task++) {
         const extent start = {task % down * block.rows, task / down % across * block.columns,
                               task / down / across * block.members};
         const extent size = {smaller(block.rows, job->rows - start.rows),
                              smaller(block.columns, job->columns - start.columns),
                              smaller(block.members, job->count - start.members)};
-        run_member_block(plan, start, size, worker);
+        const int64_t next = start.members + size.members;
+        prefetch_members(&ahead, next, smaller(block.members, job->count - next));
+        run_member_block(plan, start, size, worker, &ahead);
     }
 }
 

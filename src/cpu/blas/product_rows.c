@@ -9,6 +9,7 @@
 #include "core/error.h"
 #include "cpu/blas/tile.h"
 #include "cpu/blas/tuning.h"
+#include "cpu/prefetch.h"
 #include "cpu/workers.h"
 
 enum { PANEL_ROWS = TILE_VECTORS * WIDTH };
@@ -36,6 +37,8 @@ typedef struct rows_plan {
     int64_t column_tasks;
     stage stages[3]; /* this and the next for A, B and C */
     fetch_plan fetches[3];
+    bool fetches_c; /* tile by tile, when whole members are too large to fetch */
+    bool is_tall;   /* one tile wide, and with nothing to stage */
     scratch memory;
 } rows_plan;
 
@@ -47,7 +50,11 @@ typedef struct tiling {
 
 static tiling tiling_of(extent size)
 {
-    const even_split vectors = split_evenly(divide_up(size.rows, WIDTH), TILE_VECTORS);
+    /* Lower tiles, if that makes one wide enough. */
+    const int64_t highest = size.columns <= TILE_COLUMNS
+                                ? smaller(TILE_VECTORS, TILE_SUMS / (size.columns * PARTS))
+                                : TILE_VECTORS;
+    const even_split vectors = split_evenly(divide_up(size.rows, WIDTH), highest);
     return (tiling){vectors, split_evenly(size.columns, tile_columns((int)piece_size(vectors, 0)))};
 }
 
@@ -69,18 +76,60 @@ INLINE view staged_input(const rows_plan *plan, int operand, int worker, view x,
     return copy;
 }
 
-/* One panel: `run` holds its A, B and C. */
-INLINE void multiply_panel(tile_run *run, int64_t rows, even_split columns)
+static void prefetch_tile(view c, int64_t rows, int64_t columns)
+{
+    for (int64_t j = 0; j < columns; j++)
+        for (int64_t byte = 0; byte < rows * ELEMENT_BYTES + CACHE_LINE_BYTES;
+             byte += CACHE_LINE_BYTES)
+            prefetch_line((uintptr_t)(c.data + j * c.column_stride) + (uintptr_t)byte);
+}
+
+/* One panel: `run` holds its A, B and C. The tiles of a lone member that have the same width go to
+ * the kernel as if they were members, unless they are long enough to fetch their C meanwhile. */
+INLINE void multiply_panel(tile_run *run, int64_t rows, even_split columns, bool fetches_c)
 {
     const int vectors = (int)divide_up(rows, WIDTH);
+    const int64_t members = run->members;
     run->last = rows - (vectors - 1) * WIDTH;
-    for (int64_t piece = 0;; piece++) {
+    for (int64_t piece = 0;;) {
         const int64_t width = piece_size(columns, piece);
+        int64_t tiles = 1;
+        if (fetches_c) {
+            prefetch_tile(run->c, rows, width);
+        } else if (members == 1) {
+            tiles = (piece < columns.longer ? columns.longer : columns.pieces) - piece;
+            run->members = tiles;
+            run->a.member_stride = 0;
+            run->b.member_stride = width * run->b.column_stride;
+            run->c.member_stride = width * run->c.column_stride;
+        }
         multiply_down(run, vectors, (int)width);
-        if (piece + 1 == columns.pieces)
-            return;
-        run->b.data += width * run->b.column_stride;
-        run->c.data += width * run->c.column_stride;
+        piece += tiles;
+        if (piece == columns.pieces)
+            break;
+        run->b.data += tiles * width * run->b.column_stride;
+        run->c.data += tiles * width * run->c.column_stride;
+    }
+    run->members = members;
+}
+
+/* A lone member that is one tile wide: its panels go to the kernel as if they were members. */
+static void multiply_tall(tile_run *run, extent size, even_split vectors)
+{
+    for (int64_t piece = 0, i = 0; piece < vectors.pieces; piece += run->members) {
+        const int64_t height = piece_size(vectors, piece);
+        const int64_t rows = smaller(height * WIDTH, size.rows - i);
+        const int64_t alike = (piece < vectors.longer ? vectors.longer : vectors.pieces) - piece;
+        run->members = alike - (alike > 1 && i + alike * rows > size.rows);
+        run->last = rows - (height - 1) * WIDTH;
+        run->a.member_stride = run->c.member_stride = rows;
+        run->b.member_stride = 0;
+        multiply_down(run, (int)height, (int)size.columns);
+        i += run->members * rows;
+        if (i < size.rows) {
+            run->a.data += run->members * rows;
+            run->c.data += run->members * rows;
+        }
     }
 }
 
@@ -104,6 +153,13 @@ static void run_block(const rows_plan *plan, extent start, extent size, const ti
         run.weights = &plan->weights[k > 0];
         const view block = staged_input(plan, 1, worker, view_at(b, k, 0, 0),
                                         (extent){run.depth, size.columns, size.members});
+        if (plan->is_tall) {
+            run.a = view_at(a, 0, k, 0);
+            run.b = block;
+            run.c = c;
+            multiply_tall(&run, size, tiles->vectors);
+            continue;
+        }
         for (int64_t panel = 0, i = 0; panel < tiles->vectors.pieces; panel++) {
             const int64_t rows = smaller(piece_size(tiles->vectors, panel) * WIDTH, size.rows - i);
             const extent result_size = {rows, size.columns, size.members};
@@ -115,7 +171,7 @@ static void run_block(const rows_plan *plan, extent start, extent size, const ti
             run.c = staged ? staged_view(plan, 2, worker) : result;
             if (staged && run.weights->reads_c)
                 copy_matrices(run.c, result, result_size);
-            multiply_panel(&run, rows, tiles->columns);
+            multiply_panel(&run, rows, tiles->columns, plan->fetches_c);
             if (staged)
                 copy_matrices(result, staged_view(plan, 2, worker), result_size);
             i += rows;
@@ -150,7 +206,10 @@ static void plan_tasks(rows_plan *plan, int threads)
 {
     const product_job *job = plan->job;
     extent *task = &plan->task;
-    *task = (extent){smaller(job->rows, ROW_BLOCK), even_block(job->columns, COLUMN_BLOCK), 1};
+    /* With one panel and little depth, no block of B is used twice or is large. */
+    const bool thin = job->rows <= PANEL_ROWS && job->depth <= PANEL_ROWS && job->c.row_stride == 1;
+    *task = (extent){smaller(job->rows, ROW_BLOCK),
+                     even_block(job->columns, (thin ? 8 : 1) * COLUMN_BLOCK), 1};
     const int64_t wanted = threads > 1 ? divide_up(TASKS_PER_THREAD * threads, job->count) : 1;
     if (wanted > 1) {
         const int64_t row_tasks = divide_up(wanted, divide_up(job->columns, task->columns));
@@ -192,8 +251,13 @@ static void plan_stages(rows_plan *plan, int threads)
                           (a_streams && job->columns > 2 * TILE_COLUMNS);
     const bool stages_b = job->columns > TILE_COLUMNS &&
                           (b_streams || (job->rows >= STAGED_B_ROWS && job->depth > DEPTH_BLOCK));
-    plan->depth_block = even_block(
-        job->depth, a_streams && !stages_a && job->rows > PANEL_ROWS ? STREAMS : DEPTH_BLOCK);
+    plan->is_tall = !stages_a && job->c.row_stride == 1 && job->rows > PANEL_ROWS &&
+                    job->columns <= TILE_COLUMNS && plan->task.members == 1;
+    const bool sweeps =
+        !stages_a && job->rows > PANEL_ROWS && (a_streams || (plan->is_tall && job->columns <= 2));
+    plan->depth_block =
+        even_block(job->depth, sweeps ? (job->columns <= 2 ? STREAMS / 2 : STREAMS) : DEPTH_BLOCK);
+    plan->fetches_c = plan->depth_block >= LONG_TILE_DEPTH && job->c.row_stride == 1;
     const int64_t rows = smaller(job->rows, PANEL_ROWS);
     if (stages_a)
         plan_stage(plan, 0, &job->a, rows, plan->depth_block, threads);
@@ -231,6 +295,7 @@ static void plan_fetches(rows_plan *plan)
         return;
     const tiling tiles = tiling_of(plan->task);
     const int64_t steps = members * tiles.vectors.pieces * tiles.columns.pieces * job->depth;
+    plan->fetches_c = false;
     plan->fetches[0] = plan_fetch(&job->a, (extent){job->rows, job->depth, members}, steps);
     plan->fetches[1] = plan_fetch(&job->b, (extent){job->depth, job->columns, members}, steps);
     plan->fetches[2] = plan_fetch(&job->c, (extent){job->rows, job->columns, members}, steps);

@@ -6,8 +6,6 @@
 #include "cpu/blas/tile.h"
 
 #include "cpu/blas/half.h"
-#include "cpu/blas/tuning.h"
-#include "cpu/prefetch.h"
 
 typedef struct tile_shape {
     int height; /* in vectors */
@@ -123,7 +121,7 @@ INLINE void sum_tile(tile_sums *sums, const tile_run *run, view a, const scalar 
     if (shape.columns > 4)
         b.fours[1] += 4 * one_column;
     /* A tile with few columns uses up A faster than a line a step. */
-    const int a_lines = shape.columns <= 2 ? (shape.height * VECTOR_BYTES + 63) / 64 : 1;
+    const int a_lines = shape.columns * PARTS <= 4 ? (shape.height * VECTOR_BYTES + 63) / 64 : 1;
     const int64_t one_row = run->b.row_stride * ELEMENT_BYTES;
     int64_t steps = run->depth;
     do {
@@ -177,8 +175,6 @@ INLINE void finish_step(finishing_step step, tile_sums *sums, view c, const weig
                 *x = add_times(*x, &w->beta, load_of_tile(place, shape, i, last));
             else
                 store_of_tile(place, *x, shape, i, last);
-            if (step == STORE && shape.across)
-                prefetch_line((uintptr_t)place + ACROSS_AHEAD_BYTES);
         }
     }
 }
@@ -201,6 +197,8 @@ INLINE void multiply_tiles(tile_run *run, tile_shape shape)
     uintptr_t next[3] = {run->ahead[0].next, run->ahead[1].next, run->ahead[2].next};
     int64_t member = 0;
     do {
+        if (shape.across)
+            prefetch_progress(run->fetcher, run->depth * shape.height * shape.columns);
         tile_sums sums;
         sum_tile(&sums, run, view_at(run->a, 0, 0, member), view_at(run->b, 0, 0, member).data,
                  next, shape, last);

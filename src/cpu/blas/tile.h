@@ -3,6 +3,7 @@
 #define ANYLA_CPU_BLAS_TILE_H
 
 #include "cpu/blas/view.h"
+#include "cpu/prefetch.h"
 
 #define multiply_down VARIANT(multiply_down)
 #define multiply_across VARIANT(multiply_across)
@@ -57,7 +58,8 @@ typedef struct tile_run {
     int64_t members;
     int64_t last; /* 1 to WIDTH elements */
     const weights *weights;
-    lookahead ahead[3]; /* for A, B and C; advanced by multiply_down */
+    prefetcher *fetcher; /* multiply_across reports to it */
+    lookahead ahead[3];  /* for A, B and C; advanced by multiply_down */
 } tile_run;
 
 /* Vectors run down the columns of A and C, which are contiguous, and `last` is the length of the

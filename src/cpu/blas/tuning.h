@@ -19,6 +19,7 @@ enum {
      * ANYLA_BLAS=none */
     DEPTH_BLOCK = 2048 / ELEMENT_BYTES,
     COLUMN_BLOCK = 192,
+    LONG_TILE_DEPTH = 32,
     /* The uses that pay for an aligned, compact copy of an operand. gemm --sizes 48-256:16 */
     STAGED_A_COLUMNS = 64,
     STAGED_B_ROWS = 256,
@@ -33,7 +34,6 @@ enum {
     ACROSS_BLOCK = 32,
     ACROSS_BYTES = 512 << 10,
     ACROSS_RUN_BYTES = 2048,
-    ACROSS_AHEAD_BYTES = 256,
 
     /* What a vector operation copies at once, of an operand that is not contiguous, and how much of
      * each column when the operand runs the other way. */
