@@ -163,6 +163,8 @@ const char *anyla_type_name(int32_t type);
  *                      "upload", "download" or "none".
  *   "implicit_copies"  "allow" (default), or "forbid" to refuse a call that would copy a host array
  *                      to or from a GPU. "auto" then leaves host arrays on the CPU.
+ *   "cpu_work"         "allow" (default), or "forbid" to have "auto" refuse what it would run on
+ *                      the CPU, as ANYLA_ERROR_UNAVAILABLE, for a caller with CPU code of its own.
  *   "pivoting"         "partial" (default), or "none" for LU without row swaps, which is stable
  *                      only for matrices such as diagonally dominant ones.
  */
@@ -231,6 +233,10 @@ anyla_status anyla_gpu_describe(int32_t index, char *text, int64_t size);
  * null. Any context can free a block; a pointer that is not from anyla_allocate is refused. */
 anyla_status anyla_allocate(anyla_context *context, anyla_memory kind, int64_t bytes, void **data);
 anyla_status anyla_free(anyla_context *context, void *data);
+
+/* What kind of memory an address is in; ANYLA_MEMORY_HOST for any that no GPU knows. Never starts
+ * CUDA. */
+ANYLA_UNREAD anyla_memory anyla_memory_of(const void *data);
 
 /* Copies bytes between any two kinds of memory, in the order of the context's stream. */
 anyla_status anyla_copy_bytes(anyla_context *context, const void *from, void *to, int64_t bytes);

@@ -154,7 +154,7 @@ typedef anyla_status backend_fail(anyla_status status, const char *format, ...)
 extern "C" {
 #endif
 const char *anyla_plugin_build(void);
-const backend *anyla_plugin_table(backend_fail *report);
+const backend *anyla_plugin_table(backend_fail *library_fail);
 #ifdef __cplusplus
 }
 #endif

@@ -20,7 +20,7 @@ typedef struct option_rule {
 } option_rule;
 
 static const char *const pivoting_choices[] = {"partial", "none"};
-static const char *const copies_choices[] = {"allow", "forbid"};
+static const char *const permissions[] = {"allow", "forbid"};
 static const char *const streaming_choices[] = {"none", "upload", "download", "both"};
 
 static const option_rule rules[OPTION_COUNT] = {
@@ -32,8 +32,8 @@ static const option_rule rules[OPTION_COUNT] = {
     [OPTION_PIECE_BYTES] = {"piece_bytes", 32 * MIB, 1, VIEW_MAX_BYTES, NULL},
     [OPTION_STREAMING_STORES] = {"streaming_stores", STREAM_BOTH, 0, STREAM_BOTH,
                                  streaming_choices},
-    [OPTION_IMPLICIT_COPIES] = {"implicit_copies", COPIES_ALLOWED, 0, COPIES_FORBIDDEN,
-                                copies_choices},
+    [OPTION_IMPLICIT_COPIES] = {"implicit_copies", ALLOWED, 0, FORBIDDEN, permissions},
+    [OPTION_CPU_WORK] = {"cpu_work", ALLOWED, 0, FORBIDDEN, permissions},
     [OPTION_PIVOTING] = {"pivoting", PIVOTING_PARTIAL, 0, PIVOTING_NONE, pivoting_choices},
 };
 

@@ -201,9 +201,9 @@ const char *anyla_plugin_build(void)
     return ANYLA_BUILD;
 }
 
-const backend *anyla_plugin_table(backend_fail *report)
+const backend *anyla_plugin_table(backend_fail *library_fail)
 {
     static constexpr backend table = anyla::make_table();
-    anyla::report = report;
+    anyla::report = library_fail;
     return &table;
 }

@@ -2,6 +2,7 @@
  * ours, and knows how to free one that is, whatever has happened to the device since. */
 #include "core/error.h"
 #include "core/plugin.h"
+#include "core/process.h"
 #include "memory/site.h"
 
 #include <inttypes.h>
@@ -174,4 +175,17 @@ anyla_status anyla_free(anyla_context *context, void *data)
     if (status != ANYLA_OK)
         record_block(&old);
     return status;
+}
+
+anyla_memory anyla_memory_of(const void *data)
+{
+    if (!data || !plugin_should_locate())
+        return ANYLA_MEMORY_HOST;
+    memory_place place;
+    error_mute(true);
+    anyla_status status = plugin_locate(data, &place);
+    error_mute(false);
+    if (status == ANYLA_OK)
+        return (anyla_memory)place.kind;
+    return process_driver_owns(data) ? ANYLA_MEMORY_DEVICE : ANYLA_MEMORY_HOST;
 }

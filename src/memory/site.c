@@ -192,8 +192,7 @@ bool site_is_pinned(call_site *site, const void *data, size_t bytes)
 
 static bool forbids_copies(const call_site *site)
 {
-    return site->options.values[OPTION_IMPLICIT_COPIES] == COPIES_FORBIDDEN &&
-           !site->copies_on_request;
+    return site->options.values[OPTION_IMPLICIT_COPIES] == FORBIDDEN && !site->copies_on_request;
 }
 
 /* A GPU that cannot take a call now is no reason to fail one that the CPU can run. */
@@ -225,6 +224,11 @@ static anyla_status choose_device(call_site *site)
     if (site->device >= 0 && enter_quietly(site, site->device))
         return ANYLA_OK;
     site->device = DEVICE_CPU;
+    if (site->options.values[OPTION_CPU_WORK] == FORBIDDEN && !site->copies_on_request)
+        return fail(
+            ANYLA_ERROR_UNAVAILABLE,
+            "\"auto\" would run this call on the CPU, which the option \"cpu_work\" forbids; "
+            "name a device, or allow it");
     /* The caller's stream may still be filling a pinned array. */
     if (tied < 0 || !(site->kinds & 1U << ANYLA_MEMORY_PINNED) || plugin_is_forked())
         return ANYLA_OK;

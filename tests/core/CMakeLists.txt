@@ -1,7 +1,7 @@
 enable_language(CXX)
 find_package(OpenMP REQUIRED COMPONENTS C)
 
-add_library(anyla_core_fixture STATIC fixture.c problem.c problem_call.c)
+add_library(anyla_core_fixture STATIC exercise.c fixture.c problem.c problem_call.c sample.c)
 target_link_libraries(anyla_core_fixture PUBLIC anyla anyla_test_support m)
 
 function(add_core_program name)
@@ -12,10 +12,11 @@ endfunction()
 # The arguments after the name are the command. The caller's choice of device does not apply.
 function(add_core_test name)
   add_test(NAME core.${name} COMMAND ${ARGN})
-  set_tests_properties(core.${name} PROPERTIES ENVIRONMENT "ANYLA_DEVICE=;OMP_WAIT_POLICY=passive")
+  set_tests_properties(core.${name} PROPERTIES ENVIRONMENT
+    "ANYLA_DEVICE=;ANYLA_OPTIONS=;OMP_WAIT_POLICY=passive")
 endfunction()
 
-foreach(name IN ITEMS failures process refusals residency settings staging)
+foreach(name IN ITEMS blas_refusals failures process refusals residency settings staging traffic)
   add_core_program(${name} ${name}.c)
   target_link_libraries(anyla-test-${name} PRIVATE anyla_test_plugin)
   add_core_test(${name} anyla-test-${name})
@@ -34,6 +35,12 @@ add_core_program(lists lists.c)
 add_core_test(lists.cpu anyla-test-lists cpu)
 add_core_test(lists.test-plugin anyla-test-lists cuda:1)
 anyla_use_test_plugin(core.lists.test-plugin)
+
+add_core_program(mixes mixes.c)
+add_core_test(mixes.cpu anyla-test-mixes cpu)
+add_core_test(mixes.test-plugin anyla-test-mixes cuda:1)
+add_core_test(mixes.two-gpus anyla-test-mixes cuda:1,0 --filter in_pieces)
+anyla_use_test_plugin(core.mixes.test-plugin core.mixes.two-gpus)
 
 add_core_program(loader loader.c)
 add_library(anyla_stale_plugin MODULE stale_plugin.c)
@@ -63,6 +70,9 @@ if(ANYLA_HAVE_CUDA AND NOT ANYLA_SANITIZE)
   if(ANYLA_TEST_GPU)
     add_core_test(cuda anyla-test-cuda)
     add_core_test(lists.cuda anyla-test-lists cuda)
-    set_tests_properties(core.cuda core.lists.cuda PROPERTIES LABELS gpu)
+    add_core_test(mixes.cuda anyla-test-mixes cuda)
+    add_core_test(mixes.cuda-twice anyla-test-mixes cuda:0,0 --filter in_pieces)
+    set_tests_properties(core.cuda core.lists.cuda core.mixes.cuda core.mixes.cuda-twice
+                         PROPERTIES LABELS gpu)
   endif()
 endif()

@@ -170,3 +170,37 @@ void graph_survives_a_refused_call_and_later_work()
     problem_destroy(task);
     problem_destroy(on_host);
 }
+
+/* A is all 2, so its norm is 2 n. Then C = norm A A is all 8 n^2, and C . A is 16 n^4. */
+void graph_passes_scalars_from_call_to_call()
+{
+    for (int64_t n : {4, 48, 512}) {
+        Session session;
+        anyla_context *context = session.context;
+        int64_t bytes = (2 * n * n + 2) * int64_t(sizeof(double));
+        auto *a = static_cast<double *>(memory_of(context, ANYLA_MEMORY_DEVICE, bytes));
+        double *c = a + n * n;
+        anyla_array vectors[] = {anyla_vector(a, n * n), anyla_vector(c, n * n)};
+        anyla_array matrices[] = {anyla_matrix(a, n, n, ANYLA_COLUMN_MAJOR),
+                                  anyla_matrix(c, n, n, ANYLA_ROW_MAJOR)};
+        anyla_array norm = anyla_scalar(c + n * n);
+        anyla_array dot = anyla_scalar(c + n * n + 1);
+        CHECK_CUDA(cudaStreamBeginCapture(session.stream, cudaStreamCaptureModeGlobal));
+        CHECK_OK(anyla_fill(context, anyla_constant(2), &vectors[0], nullptr));
+        CHECK_OK(anyla_norm(context, &vectors[0], &norm, nullptr));
+        CHECK_OK(
+            anyla_gemm(context, &norm, &matrices[0], &matrices[0], nullptr, &matrices[1], nullptr));
+        CHECK_OK(anyla_dot(context, &vectors[1], &vectors[0], &dot, nullptr));
+        cudaGraphExec_t graph = end_capture(session.stream);
+        for (int replay = 0; graph && replay < 2; replay++) {
+            double result = 0;
+            CHECK_CUDA(cudaMemsetAsync(a, 0xff, size_t(bytes), session.stream));
+            CHECK_CUDA(cudaGraphLaunch(graph, session.stream));
+            CHECK_OK(anyla_copy_bytes(context, dot.data, &result, sizeof result));
+            CHECK_NEAR(result / double(16 * n * n * n * n), 1, 1e-12);
+        }
+        if (graph)
+            CHECK_CUDA(cudaGraphExecDestroy(graph));
+        CHECK_OK(anyla_free(context, a));
+    }
+}

@@ -1,5 +1,6 @@
 /* Every call into the back end, and every allocation of the library's own, fails in its turn. Each
  * failure must be reported, leak nothing, and leave the context fit for use. */
+#include "exercise.h"
 #include "problem.h"
 #include "test_plugin.h"
 
@@ -65,6 +66,39 @@ static void the_back_end_fails_under_an_operation(void)
     fail_each_in_turn("auto", ANYLA_MEMORY_MANAGED, anyla_plugin_test_fail_call);
 }
 
+static int64_t next_turn;
+
+static void arm_next_turn(void)
+{
+    anyla_plugin_test_fail_call(++next_turn);
+}
+
+static bool ran_to_the_end(anyla_status status)
+{
+    bool failed = anyla_plugin_test_fail_call(0);
+    if (CHECK(failed == (status != ANYLA_OK)) && failed)
+        CHECK_CONTAINS(anyla_error_message(), "injected failure");
+    return !failed;
+}
+
+static void the_back_end_fails_under_work_in_pieces(void)
+{
+    static const int operations[] = {GEMM, AXPBY, NORM};
+    static const exercise_hooks failing = {arm_next_turn, ran_to_the_end};
+    int64_t objects = anyla_plugin_test_live_objects();
+    for (int variant = 0; variant < 2 * COUNT_OF(operations); variant++) {
+        anyla_context *context =
+            context_given(variant % 2 ? "cuda:0,1" : "cuda:0", "piece_bytes=2000");
+        next_turn = 0;
+        exercise_try(context,
+                     (exercise){operations[variant / 2], 0, 1, 12, 24, 40, .no_beta = false},
+                     &failing);
+        CHECK(next_turn > 20);
+        anyla_context_destroy(context);
+    }
+    CHECK_EQUAL(anyla_plugin_test_live_objects(), objects);
+}
+
 static void fail_each_allocation_step(fail_call *arm)
 {
     anyla_context *context = context_for("cuda:0");
@@ -107,6 +141,7 @@ int main(int argc, char **argv)
 {
     static const check_case cases[] = {CHECK_CASE(the_back_end_fails_under_an_operation),
                                        CHECK_CASE(the_back_end_fails_under_an_allocation),
+                                       CHECK_CASE(the_back_end_fails_under_work_in_pieces),
                                        CHECK_CASE(the_heap_fails)};
     return check_main(argc, argv, cases, COUNT_OF(cases));
 }

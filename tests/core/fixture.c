@@ -20,6 +20,14 @@ anyla_context *context_with(const char *device, const char *key, const char *val
     return context;
 }
 
+anyla_context *context_given(const char *device, const char *pairs)
+{
+    setenv("ANYLA_OPTIONS", pairs, 1);
+    anyla_context *context = context_for(device);
+    unsetenv("ANYLA_OPTIONS");
+    return context;
+}
+
 void *memory_of(anyla_context *context, anyla_memory kind, int64_t bytes)
 {
     void *data = NULL;

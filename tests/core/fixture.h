@@ -5,6 +5,8 @@
 #include "anyla.h"
 #include "check.h"
 
+#include <stddef.h>
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -20,6 +22,9 @@ anyla_options *options_with(const char *key, const char *value);
 
 /* With one option set, or none when `key` is null. Ends the program if it cannot be made. */
 anyla_context *context_with(const char *device, const char *key, const char *value);
+
+/* With options as ANYLA_OPTIONS gives them, which it uses. Not for several threads at once. */
+anyla_context *context_given(const char *device, const char *pairs);
 
 static inline anyla_context *context_for(const char *device)
 {

@@ -60,10 +60,20 @@ static void a_table_gives_its_type(void)
     CHECK(mixed.type == ANYLA_F32 && mixed.flags == ANYLA_READ_ONLY && mixed.columns == 1);
 }
 
+static void a_constant_is_a_scalar(void)
+{
+    float x[] = {1, 2};
+    anyla_array view = anyla_vector(x, 2);
+    CHECK_EQUAL(
+        anyla_axpby(NULL, anyla_constant(2), &view, anyla_constant(0.5), &view, &view, NULL),
+        ANYLA_OK);
+    CHECK(x[0] == 2.5F && x[1] == 5);
+}
+
 int main(int argc, char **argv)
 {
-    static const check_case cases[] = {CHECK_CASE(a_pointer_gives_its_type),
-                                       CHECK_CASE(an_order_gives_its_strides),
-                                       CHECK_CASE(a_table_gives_its_type)};
+    static const check_case cases[] = {
+        CHECK_CASE(a_pointer_gives_its_type), CHECK_CASE(an_order_gives_its_strides),
+        CHECK_CASE(a_table_gives_its_type), CHECK_CASE(a_constant_is_a_scalar)};
     return check_main(argc, argv, cases, COUNT_OF(cases));
 }

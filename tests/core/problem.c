@@ -201,6 +201,19 @@ static void make_table(problem *task, int which)
     free(entries);
 }
 
+recipe recipe_varied(unsigned variant, int32_t count, int32_t n)
+{
+    recipe from = {.operation = (int)(variant % OPERATIONS), .count = count, .n = n};
+    unsigned bits = variant * 2654435761U >> 8;
+    for (int which = 0; which < OPERANDS; which++, bits >>= 2)
+        from.kinds[which] = ANYLA_MEMORY_HOST + (bits & 3);
+    from.type = ANYLA_F32 + (int32_t)(bits & 3);
+    from.row_major = bits & 4;
+    from.in_place = bits & 8;
+    from.padding = bits & 16 ? 1 : 0;
+    return from;
+}
+
 recipe recipe_in(anyla_memory kind, int operation, int32_t count, int32_t n)
 {
     recipe result = {.operation = operation, .count = count, .n = n};

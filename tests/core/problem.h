@@ -67,6 +67,9 @@ typedef struct problem {
 
 recipe recipe_in(anyla_memory kind, int operation, int32_t count, int32_t n);
 
+/* An operation, a type, a layout and each operand's memory, all from `variant`. */
+recipe recipe_varied(unsigned variant, int32_t count, int32_t n);
+
 problem *problem_create(anyla_context *context, recipe from);
 void problem_destroy(problem *task);
 

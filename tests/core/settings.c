@@ -55,15 +55,32 @@ static void a_call_overrides_only_the_options_it_gives(void)
     anyla_context_destroy(context);
 }
 
+static void options_from_the_environment(void)
+{
+    setenv("ANYLA_OPTIONS", "pivoting=none,threads=5", 1);
+    anyla_context *context = context_with("cpu", "threads", "3");
+    CHECK_EQUAL(first_pivot(context, NULL, NULL), 1);
+    CHECK_EQUAL(integer_fact(context, "threads"), 3);
+    anyla_context_destroy(context);
+    setenv("ANYLA_OPTIONS", "threads=2,pivoting", 1);
+    CHECK_REFUSED(anyla_context_create(&context, "cpu", NULL),
+                  "\"pivoting\" has no value; write key=value (in ANYLA_OPTIONS)");
+    setenv("ANYLA_OPTIONS", "thread=2", 1);
+    CHECK_REFUSED(anyla_context_create(&context, "cpu", NULL), "unknown option \"thread\"");
+    unsetenv("ANYLA_OPTIONS");
+}
+
 static void device_names(void)
 {
     anyla_context *context = NULL;
     static const char *const unknown[] = {
-        "", "gpu", "CPU", "cuda:", "cuda:-1", "cuda:0x", "cuda:9999999999"};
+        "", "gpu", "CPU", "cuda:", "cuda:-1", "cuda:0x", "cuda:9999999999", "cuda:0,", "cuda:0,,1"};
     for (int i = 0; i < COUNT_OF(unknown); i++)
         CHECK_REFUSED(anyla_context_create(&context, unknown[i], NULL), "unknown device");
     CHECK_FAILS(anyla_context_create(&context, "cuda:2", NULL), ANYLA_ERROR_UNAVAILABLE,
                 "there is no GPU cuda:2; this process sees 2");
+    CHECK_FAILS(anyla_context_create(&context, "cuda:0,2", NULL), ANYLA_ERROR_UNAVAILABLE,
+                "there is no GPU cuda:2");
     CHECK_REFUSED(anyla_context_create(NULL, "cpu", NULL), "'context' is null");
     setenv("ANYLA_DEVICE", "tpu", 1);
     CHECK_REFUSED(anyla_context_create(&context, NULL, NULL), "\"tpu\" in ANYLA_DEVICE");
@@ -142,6 +159,7 @@ static void bytes_travel_between_all_kinds(void)
                 sent[i] = (unsigned char)(i % 251 + from * to);
             void *stops[] = {sent, memory_of(context, from, BYTES), memory_of(context, to, BYTES),
                              received};
+            CHECK(anyla_memory_of(stops[1]) == from && anyla_memory_of(sent) == ANYLA_MEMORY_HOST);
             for (int i = 0; i < 3; i++)
                 CHECK_OK(anyla_copy_bytes(context, stops[i], stops[i + 1], BYTES));
             CHECK(memcmp(sent, received, BYTES) == 0);
@@ -156,6 +174,7 @@ int main(int argc, char **argv)
 {
     static const check_case cases[] = {CHECK_CASE(wrong_options_are_refused_and_change_nothing),
                                        CHECK_CASE(a_call_overrides_only_the_options_it_gives),
+                                       CHECK_CASE(options_from_the_environment),
                                        CHECK_CASE(device_names),
                                        CHECK_CASE(wrong_questions),
                                        CHECK_CASE(the_installation),

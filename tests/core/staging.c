@@ -5,17 +5,8 @@
 static void operands_in_any_mix_of_memory(void)
 {
     anyla_context *context = context_for("cuda:1");
-    for (unsigned variant = 0; variant < 24 * OPERATIONS; variant++) {
-        recipe from = {.operation = (int)(variant % OPERATIONS), .count = 5, .n = 4};
-        unsigned bits = variant * 2654435761U >> 8;
-        for (int which = 0; which < OPERANDS; which++, bits >>= 2)
-            from.kinds[which] = ANYLA_MEMORY_HOST + (bits & 3);
-        from.type = ANYLA_F32 + (int32_t)(bits & 3);
-        from.row_major = bits & 4;
-        from.in_place = bits & 8;
-        from.padding = bits & 16 ? 1 : 0;
-        problem_try(context, from, false);
-    }
+    for (unsigned variant = 0; variant < 24 * OPERATIONS; variant++)
+        problem_try(context, recipe_varied(variant, 5, 4), false);
     anyla_context_destroy(context);
 }
 
@@ -50,9 +41,9 @@ static void a_batch_beyond_the_cap_runs_in_pieces(void)
     enum { N = TEST_PLUGIN_WORKSPACE_ROWS + 1 };
     for (anyla_memory kind = ANYLA_MEMORY_HOST; kind <= ANYLA_MEMORY_DEVICE; kind++) {
         anyla_context *context = context_with("cuda:0", "workspace_bytes", "200000");
-        test_plugin_counts counts = counts_of(context, recipe_in(kind, SOLVE, 41, N), false);
-        CHECK(counts.jobs > 3 && counts.jobs < 41);
-        CHECK_EQUAL(counts.members_factored, 41);
+        test_plugin_counts counts = counts_of(context, recipe_in(kind, SOLVE, 83, N), false);
+        CHECK(counts.jobs > 3 && counts.jobs < 83);
+        CHECK_EQUAL(counts.members_factored, 83);
         CHECK(integer_fact(context, "workspace_bytes") <= 200000);
         anyla_context_destroy(context);
     }

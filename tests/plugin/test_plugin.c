@@ -33,7 +33,7 @@ static _Atomic int64_t live_queues;
 static _Atomic int64_t calls_to_failure;
 static _Atomic bool failure_happened;
 static int64_t resets;
-static bool is_eager;
+static test_plugin_pace pace;
 static size_t device_bytes = (size_t)1 << 40;
 static double device_flops = 1e6; /* so slow that "auto" leaves host arrays alone */
 static bool is_capturing;
@@ -231,6 +231,8 @@ static int stream_of(const backend_queue *queue)
 static anyla_status submit(backend_queue *queue, task work, const uint64_t *words)
 {
     TRY(begin_call(queue, ANYLA_ERROR_DEVICE, "a launch"));
+    if (pace == PACE_NEVER)
+        return ANYLA_OK;
     task *copy = malloc(sizeof work + (words ? work.bytes : 0));
     if (!copy)
         abort();
@@ -239,7 +241,7 @@ static anyla_status submit(backend_queue *queue, task work, const uint64_t *word
     if (words)
         memcpy(copy->words, words, work.bytes);
     streams_submit(stream_of(queue), copy);
-    return is_eager || streams_waiting() > MOST_PUT_OFF ? finish_tasks() : ANYLA_OK;
+    return pace == PACE_AT_ONCE || streams_waiting() > MOST_PUT_OFF ? finish_tasks() : ANYLA_OK;
 }
 
 static anyla_status copy(backend_queue *queue, const backend_copy *what)
@@ -443,9 +445,9 @@ bool anyla_plugin_test_fail_call(int64_t calls)
     return happened;
 }
 
-void anyla_plugin_test_set_eager(bool eager)
+void anyla_plugin_test_set_pace(test_plugin_pace wanted)
 {
-    is_eager = eager;
+    pace = wanted;
 }
 
 void anyla_plugin_test_set_memory(size_t bytes)

@@ -35,8 +35,10 @@ int64_t anyla_plugin_test_live_objects(void);
  * that was armed before has happened. */
 bool anyla_plugin_test_fail_call(int64_t calls);
 
-/* Whether work runs as soon as it is queued, which is the other extreme that a GPU may choose. */
-void anyla_plugin_test_set_eager(bool eager);
+/* When queued work runs. A GPU may choose either of the first two extremes. The last only counts.
+ */
+typedef enum test_plugin_pace { PACE_LATE, PACE_AT_ONCE, PACE_NEVER } test_plugin_pace;
+void anyla_plugin_test_set_pace(test_plugin_pace wanted);
 
 /* Each device's memory (1 TiB at first), and the speed that it claims in double precision (1e6).
  * It claims 32 times that in single precision, as a desktop card does. */
