@@ -31,8 +31,6 @@ template <class T, class Index> struct View {
 
     ANYLA_DEVICE T &operator()(Index i, Index j = 0) const
     {
-        if constexpr (sizeof(Index) < sizeof(int64_t))
-            __builtin_assume(__isShared(base));
         return base[offset + i * row_stride + j * column_stride];
     }
     ANYLA_DEVICE T get(Index i, Index j) const { return conjugate((*this)(i, j), conjugated); }
@@ -144,6 +142,7 @@ template <class T> struct Batch {
     int64_t member_stride;
 
     ANYLA_ANYWHERE explicit operator bool() const { return view.base || pointers; }
+    // Only for a batch that is present.
     ANYLA_DEVICE Matrix<T> operator[](int64_t member) const
     {
         Matrix<T> result = view;

@@ -69,8 +69,8 @@ ANYLA_DEVICE void solve_strips(const Task<T> &task, const ResidentPlan &plan, Fa
     for (int64_t start = int64_t{first} * plan.strip; start < task.rhs_count;
          start += int64_t{step} * plan.strip) {
         const int columns = static_cast<int>(min(task.rhs_count - start, int64_t{plan.strip}));
-        const Matrix<T> b = task.b[member].from(0, start);
         const Matrix<T> x = task.x[member].from(0, start);
+        const Matrix<T> b = task.b ? task.b[member].from(0, start) : x;
         __syncthreads();
         for_each_element(b, n, columns, [&](int i, int j) {
             const int row = swaps_first ? origins[i] : i;
