@@ -15,6 +15,7 @@ include(cmake/Settings.cmake)
 include(cmake/Cuda.cmake)
 
 add_subdirectory(src)
+add_subdirectory(bindings/lapack)
 add_subdirectory(cli)
 if(ANYLA_BENCH)
   add_subdirectory(bench)

@@ -9,6 +9,7 @@ endif()
 set_property(TARGET ${programs} APPEND PROPERTY INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
 install(TARGETS ${programs})
 
+install(TARGETS anyla_lapack)
 install(TARGETS anyla EXPORT anyla INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 if(TARGET anyla_cuda)
   install(TARGETS anyla_cuda LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})

@@ -43,6 +43,9 @@ provided() {
     gcc | libc6-dev) compiles "${CC:-cc}" c stdio.h ;;
     g++) compiles "${CXX:-c++}" c++ complex ;;
     make) has ninja || has make ;;
+    gfortran) has "${FC:-gfortran}" ;;
+    libblas-test) compgen -G "${ANYLA_NETLIB:-/usr/lib/*}/blas/xblat3d" >/dev/null ;;
+    liblapack-test) compgen -G "${ANYLA_NETLIB:-/usr/lib/*}/lapack/xlintstd" >/dev/null ;;
     python3-numpy) has_numpy ;;
     python3-venv) python3 -c 'import ensurepip, venv' 2>/dev/null ;;
     libomp-14-dev) compgen -G '/usr/lib/llvm-14/lib/clang/*/include/omp.h' >/dev/null ;;
@@ -85,7 +88,7 @@ Install them, then run this again. On Debian or Ubuntu:  sudo apt-get install ${
 }
 
 require_test_tools() {
-    require "${build_packages[@]}" g++ pkg-config python3-numpy
+    require "${build_packages[@]}" g++ gfortran pkg-config python3-numpy libblas-test liblapack-test
 }
 
 # Prints why no GPU will be used, or nothing if there is one to use.

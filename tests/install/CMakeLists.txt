@@ -1,5 +1,5 @@
 set(lib ${CMAKE_INSTALL_LIBDIR})
-set(expected bin/anyla include/anyla.h ${lib}/libanyla.so)
+set(expected bin/anyla include/anyla.h ${lib}/libanyla.so ${lib}/libanyla_lapack.so)
 if(ANYLA_BENCH)
   list(APPEND expected bin/anyla-bench)
 endif()

@@ -23,6 +23,7 @@ for program in "$prefix"/bin/*; do
     [[ $(ldd "$program") == *"=> $prefix/"*libanyla.so* ]]
     "$program" --help >/dev/null
 done
+[[ $(ldd "$prefix/$libdir/libanyla_lapack.so") == *"=> $prefix/"*libanyla.so* ]]
 "$prefix/bin/anyla" info
 
 export PKG_CONFIG_PATH=$prefix/$libdir/pkgconfig
