@@ -32,6 +32,7 @@ typedef struct backend_speed {
     double single_flops;
     double double_flops;
     double link_bytes; /* from pinned memory, or to it */
+    bool is_started;   /* whether the process has used the device already */
 } backend_speed;
 
 /* `lines` runs of `bytes` each. With more than one, the pitches are at most INT32_MAX. */

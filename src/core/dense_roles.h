@@ -58,6 +58,24 @@ static inline dense_role dense_source(const dense_job *job, dense_role role)
     return role == DENSE_FACTORS ? DENSE_A : role;
 }
 
+/* Makes `length` solves with the same factors, whose B and X lie at these steps, into one with more
+ * right-hand sides. False if their strides do not allow it. */
+static inline bool dense_fold_solves(dense_job *job, int64_t length, int64_t b_step, int64_t x_step)
+{
+    dense_operand *b = &job->operands[DENSE_B];
+    dense_operand *x = &job->operands[DENSE_X];
+    if (job->rhs_count == 1 ||
+        (b->column_stride == length * b_step && x->column_stride == length * x_step)) {
+        b->column_stride = b_step;
+        x->column_stride = x_step;
+    } else if (b_step != job->rhs_count * b->column_stride ||
+               x_step != job->rhs_count * x->column_stride) {
+        return false;
+    }
+    job->rhs_count *= length;
+    return true;
+}
+
 /* Moves an operand on by `members`. */
 static inline void dense_skip(dense_job *job, dense_role role, int64_t members)
 {

@@ -35,6 +35,7 @@ bool find_all(void *library)
            find(library, "cuDeviceGetName", driver.device_name) &&
            find(library, "cuDeviceTotalMem_v2", driver.device_memory) &&
            find(library, "cuDevicePrimaryCtxRetain", driver.retain_primary) &&
+           find(library, "cuDevicePrimaryCtxGetState", driver.primary_state) &&
            find(library, "cuCtxGetCurrent", driver.current_context) &&
            find(library, "cuCtxGetDevice", driver.current_device) &&
            find(library, "cuCtxGetId", driver.context_id) &&
@@ -251,6 +252,14 @@ anyla_status device_speed(int32_t device, backend_speed *speed)
     if (known[device].link_bytes == 0)
         TRY(read_speed(device, known[device]));
     *speed = known[device];
+    CUdevice handle = 0;
+    CUdevice current = 0;
+    unsigned flags = 0;
+    int active = 0;
+    TRY(check(driver.device_get(&handle, device), "reading the GPU's state"));
+    TRY(check(driver.primary_state(handle, &flags, &active), "reading the GPU's state"));
+    speed->is_started =
+        active || (driver.current_device(&current) == CUDA_SUCCESS && current == handle);
     return ANYLA_OK;
 }
 

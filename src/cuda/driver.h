@@ -20,6 +20,7 @@ struct Driver {
     CUresult (*device_name)(char *name, int size, CUdevice device);
     CUresult (*device_memory)(size_t *bytes, CUdevice device);
     CUresult (*retain_primary)(CUcontext *context, CUdevice device);
+    CUresult (*primary_state)(CUdevice device, unsigned *flags, int *active);
     CUresult (*current_context)(CUcontext *context);
     CUresult (*current_device)(CUdevice *device);
     CUresult (*context_id)(CUcontext context, unsigned long long *id);

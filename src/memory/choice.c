@@ -22,8 +22,9 @@ static const struct {
     double thread_bytes; /* that one thread copies */
     double host_bytes;   /* that all threads together copy */
     double job_seconds;  /* a GPU's launches and waits */
-    double driver_seconds; /* to start CUDA */
-} machine = {50e9, 0.7, 4.3e9, 32e9, 50e-6, 0.6};
+    double driver_seconds;  /* to start the driver */
+    double context_seconds; /* and then a CUDA context on the GPU */
+} machine = {50e9, 0.7, 4.3e9, 32e9, 80e-6, 0.3, 0.3};
 
 /* A device reaches half of its peak share at the order given. */
 static const struct {
@@ -35,10 +36,11 @@ static const struct {
     double gpu_seconds_per_order; /* steps that must follow one another */
     double load_seconds;          /* kernels and vendor libraries, at first use */
 } kinds[WORK_KINDS] = {[WORK_FACTORING] = {0.55, 95, 192, 0.21, 24, 1.5e-6, 0},
-                       [WORK_PRODUCT] = {1, 24, 16, 0.9, 64, 0, 0.2}};
+                       [WORK_PRODUCT] = {1, 24, 16, 0.9, 64, 0, 0.2},
+                       [WORK_VECTOR] = {1, 0, 2, 1, 0, 0, 0}};
 
 /* Stands for the GPU until it is worth starting CUDA to ask. */
-static const backend_speed fast_gpu = {60e12, 60e12, 50e9};
+static const backend_speed fast_gpu = {60e12, 60e12, 50e9, false};
 
 static atomic_bool loaded[WORK_KINDS];
 static atomic_bool gpu_is_unusable;
@@ -67,7 +69,9 @@ static double cpu_seconds(const call_cost *cost, int threads)
     double member_order = cbrt(cost->flops / cost->members);
     double busy =
         fmin(threads, cost->members * fmax(1, member_order / kinds[cost->kind].order_per_thread));
-    return real_flops(cost) / (rate * (1 + (busy - 1) * machine.thread_worth));
+    /* A copy both reads and writes each of its bytes. */
+    return fmax(real_flops(cost) / (rate * (1 + (busy - 1) * machine.thread_worth)),
+                cost->bytes / (2 * copy_rate(threads)));
 }
 
 static double gpu_seconds(const call_cost *cost, int copy_threads, const backend_speed *gpu)
@@ -123,12 +127,14 @@ int32_t choose_for_host_arrays(const call_cost *cost, int threads, int copy_thre
     double saving = on_cpu - gpu_seconds(cost, copy_threads, &fast_gpu);
     double loading = loaded[cost->kind] ? 0 : kinds[cost->kind].load_seconds;
     bool started = plugin_should_locate();
-    if (saving <= 0 || (!started && !has_repaid(saving, machine.driver_seconds + loading)))
+    if (saving <= 0 || (!started && !has_repaid(saving, machine.driver_seconds +
+                                                            machine.context_seconds + loading)))
         return DEVICE_CPU;
     backend_speed speed;
     if (!gpu_is_found(&tied, &speed))
         return DEVICE_CPU;
     saving = on_cpu - gpu_seconds(cost, copy_threads, &speed);
+    loading += speed.is_started ? 0 : machine.context_seconds;
     return saving > 0 && (!started || has_repaid(saving, loading)) ? tied : DEVICE_CPU;
 }
 

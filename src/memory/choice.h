@@ -5,10 +5,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-typedef enum work_kind { WORK_FACTORING, WORK_PRODUCT, WORK_KINDS } work_kind;
+typedef enum work_kind { WORK_FACTORING, WORK_PRODUCT, WORK_VECTOR, WORK_KINDS } work_kind;
 
-/* A call, as far as its time goes. All zero is work that only reads and writes memory, which a CPU
- * does faster than it can copy that memory for a GPU. */
+/* A call, as far as its time goes. With no flops it stays on the CPU. */
 typedef struct call_cost {
     work_kind kind;
     int32_t type;

@@ -52,15 +52,17 @@ static anyla_status run_pieces(call_site *site, const routed_job *routed, int64_
 }
 
 typedef struct staged_job {
-    const routed_job *routed;
+    routed_job routed;
     int64_t size; /* of a piece */
 } staged_job;
 
 static anyla_status run_steps(pipeline *line, const void *argument)
 {
     const staged_job *staged = argument;
-    for (int64_t first = 0; first < staged->routed->job.count; first += staged->size) {
-        routed_job piece = dense_piece_of(staged->routed, first, staged->size);
+    routed_job routed = staged->routed;
+    TRY(dense_upload_repeated(line, &routed));
+    for (int64_t first = 0; first < routed.job.count; first += staged->size) {
+        routed_job piece = dense_piece_of(&routed, first, staged->size);
         TRY(dense_piece_step(line, &piece));
     }
     return ANYLA_OK;
@@ -72,28 +74,35 @@ static int64_t step_size(const call_site *site, const routed_job *routed)
 {
     int64_t count = routed->job.count;
     int64_t total = (int64_t)dense_piece_staged_bytes(routed, count);
-    int64_t steps = parts_of(total, pipeline_step_bytes(site, total));
+    int64_t steps = most(parts_of(total, pipeline_step_bytes(site, total)), 1);
     return evened(count, most(parts_of(count, steps), least(BUSY_MEMBERS, count / 4)));
 }
 
 static anyla_status run_staged(call_site *site, const void *argument, int64_t first, int64_t count)
 {
-    routed_job routed = dense_piece_of(argument, first, count);
+    staged_job staged = {.routed = dense_piece_of(argument, first, count)};
+    routed_job routed = staged.routed;
+    pipeline_plan plan = {.shared_bytes = dense_place_repeated(&routed, backend_any_address())};
     int64_t size = step_size(site, &routed);
+    size_t wanted =
+        (size_t)pipeline_slots(parts_of(count, size)) * dense_piece_bytes(site, &routed, size);
     size_t room = 0;
-    size_t slots = (size_t)pipeline_slots(parts_of(count, size));
-    TRY(site_workspace_room(site, slots * dense_piece_bytes(site, &routed, size), &room));
-    if (slots * dense_piece_bytes(site, &routed, size) > room)
+    TRY(site_workspace_room(site, plan.shared_bytes + wanted, &room));
+    /* A shared member that fills the cap alone should not leave its right-hand sides single file.
+     */
+    room = plan.shared_bytes < room ? room - plan.shared_bytes : room / 4;
+    if (wanted > room)
         size = least(size, piece_size(site, &routed, room / PIPELINE_SLOTS));
 
     /* The last piece may be packed with other strides, and so take another path. */
-    pipeline_plan plan = {.block_bytes = dense_piece_staged_bytes(&routed, size)};
-    plan.slot_bytes =
-        (size_t)most((int64_t)dense_piece_bytes(site, &routed, size),
-                     (int64_t)dense_piece_bytes(site, &routed, (count - 1) % size + 1));
-    int64_t fitting = most((int64_t)(room / plan.slot_bytes), 1);
+    int64_t slot_bytes = most((int64_t)dense_piece_bytes(site, &routed, size),
+                              (int64_t)dense_piece_bytes(site, &routed, (count - 1) % size + 1));
+    int64_t fitting = most((int64_t)room / most(slot_bytes, 1), 1);
     plan.slots = pipeline_slots(least(parts_of(count, size), fitting));
-    return pipeline_run(site, plan, run_steps, &(staged_job){&routed, size});
+    plan.slot_bytes = (size_t)slot_bytes;
+    plan.block_bytes = dense_piece_staged_bytes(&staged.routed, size);
+    staged.size = size;
+    return pipeline_run(site, plan, run_steps, &staged);
 }
 
 static bool is_all_staged(const routed_job *routed)

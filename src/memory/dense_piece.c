@@ -49,16 +49,58 @@ static void place_tables(const routed_job *piece, operand_route route, char *wor
     }
 }
 
-static void place_staged(const dense_job *job, dense_role role, char *workspace,
-                         piece_layout *layout)
+/* Returns the bytes that it takes. */
+static size_t place_staged(const dense_job *job, dense_role role, char *place,
+                           dense_operand *packed)
 {
     host_block block = host_block_of(job, role);
-    dense_operand *packed = &layout->job.operands[role];
-    *packed = block_packed(&block, workspace + layout->bytes);
+    *packed = block_packed(&block, place);
     if (dense_rank(role) < 2)
         packed->column_stride = 0;
-    layout->bytes += block_room(&block);
-    layout->staged_bytes += block_room(&block);
+    return block_room(&block);
+}
+
+static bool is_repeated(const dense_job *job, dense_role role)
+{
+    return !job->operands[role].pointers && job->operands[role].member_stride == 0;
+}
+
+size_t dense_place_repeated(routed_job *routed, char *memory)
+{
+    dense_job *job = &routed->job;
+    size_t bytes = 0;
+    for (dense_role role = 0; role < DENSE_ROLE_COUNT && job->count > 1; role++) {
+        if (routed->routes[role] != ROUTE_STAGED || !is_repeated(job, role))
+            continue;
+        bytes += place_staged(job, role, memory + bytes, &job->operands[role]);
+        routed->routes[role] = ROUTE_DIRECT;
+    }
+    return bytes;
+}
+
+anyla_status dense_upload_repeated(pipeline *line, routed_job *routed)
+{
+    routed_job on_host = *routed;
+    dense_place_repeated(routed, line->shared);
+    for (dense_role role = 0; role < DENSE_ROLE_COUNT; role++) {
+        host_block block = host_block_of(&on_host.job, role);
+        if (routed->routes[role] != on_host.routes[role])
+            TRY(pipeline_upload(line, &block, routed->job.operands[role].data));
+    }
+    return ANYLA_OK;
+}
+
+/* Members that share their factors become more right-hand sides, if they are packed as such. */
+static void fold_members(dense_job *job)
+{
+    dense_operand *b = &job->operands[DENSE_B];
+    dense_operand *x = &job->operands[DENSE_X];
+    if ((job->operation != DENSE_LU_SOLVE && job->operation != DENSE_CHOLESKY_SOLVE) ||
+        job->count == 1 || !is_repeated(job, DENSE_A) || !is_repeated(job, DENSE_PIVOTS) ||
+        !is_repeated(job, DENSE_INFO) || b->pointers || x->pointers)
+        return;
+    if (dense_fold_solves(job, job->count, b->member_stride, x->member_stride))
+        job->count = 1;
 }
 
 static piece_layout lay_out(const routed_job *piece, char *workspace)
@@ -73,9 +115,14 @@ static piece_layout lay_out(const routed_job *piece, char *workspace)
             layout.job.operands[role] = layout.job.operands[dense_source(&piece->job, role)];
             layout.job.operands[role].conjugate = false;
         } else if (piece->routes[role] == ROUTE_STAGED) {
-            place_staged(&piece->job, role, workspace, &layout);
+            size_t bytes = place_staged(&piece->job, role, workspace + layout.bytes,
+                                        &layout.job.operands[role]);
+            layout.bytes += bytes;
+            layout.staged_bytes += bytes;
         }
     }
+    if (layout.staged_bytes)
+        fold_members(&layout.job);
     return layout;
 }
 

@@ -32,6 +32,12 @@ size_t dense_piece_bytes(const call_site *site, const routed_job *routed, int64_
 /* The staged operands' part of that. */
 size_t dense_piece_staged_bytes(const routed_job *routed, int64_t count);
 
+/* Staged inputs that all members share go to the device once. The first points the job at their
+ * places in `memory`, and returns the bytes that they take. The second also sends them there, to
+ * the pipeline's shared memory. */
+size_t dense_place_repeated(routed_job *routed, char *memory);
+anyla_status dense_upload_repeated(pipeline *line, routed_job *routed);
+
 /* Up to `count` members of the job, from `first`. */
 routed_job dense_piece_of(const routed_job *routed, int64_t first, int64_t count);
 

@@ -13,7 +13,7 @@ void dense_batch_drop(dense_batch *batch, dense_role role)
 }
 
 /* Turns one axis along which the factors repeat into more right-hand sides. Staged ones are left
- * apart, so that they can still be cut into pieces. */
+ * apart, so that they can still be cut into pieces, and each piece is folded. */
 static bool fold_axis(dense_batch *batch)
 {
     dense_job *job = &batch->first.job;
@@ -21,22 +21,12 @@ static bool fold_axis(dense_batch *batch)
         batch->first.routes[DENSE_B] != ROUTE_DIRECT ||
         batch->first.routes[DENSE_X] != ROUTE_DIRECT)
         return false;
-    dense_operand *b = &job->operands[DENSE_B];
-    dense_operand *x = &job->operands[DENSE_X];
     for (int axis = 0; axis < batch->list.rank; axis++) {
         const int64_t *strides = batch->list.axes[axis].strides;
         int64_t length = batch->list.axes[axis].length;
-        if (strides[DENSE_A] || strides[DENSE_PIVOTS] || strides[DENSE_INFO])
+        if (strides[DENSE_A] || strides[DENSE_PIVOTS] || strides[DENSE_INFO] ||
+            !dense_fold_solves(job, length, strides[DENSE_B], strides[DENSE_X]))
             continue;
-        if (job->rhs_count == 1 || (b->column_stride == length * strides[DENSE_B] &&
-                                    x->column_stride == length * strides[DENSE_X])) {
-            b->column_stride = strides[DENSE_B];
-            x->column_stride = strides[DENSE_X];
-        } else if (strides[DENSE_B] != job->rhs_count * b->column_stride ||
-                   strides[DENSE_X] != job->rhs_count * x->column_stride) {
-            continue;
-        }
-        job->rhs_count *= length;
         axes_take(&batch->list, axis);
         return true;
     }

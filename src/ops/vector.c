@@ -3,7 +3,6 @@
 #include "core/operand.h"
 #include "ops/blas_call.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 /* Makes the longest of `axes` the members, and runs a job at each place of the others. */
@@ -74,6 +73,21 @@ static anyla_status run_sum(call_site *site, blas_call *call, routed_vector rout
     return run_members(site, routed, &call->batch);
 }
 
+/* A GPU can win only when it reads pinned arrays faster than the CPU's threads do. */
+static call_cost cost_of(const blas_call *call)
+{
+    double bytes = 0;
+    for (blas_role role = 0; role < BLAS_ROLES; role++)
+        bytes += call->arrays[role].name ? view_bytes(call->arrays[role].view) : 0;
+    return (call_cost){.kind = WORK_VECTOR,
+                       .type = call->type,
+                       .flops = bytes / (double)type_size(call->type),
+                       .bytes = bytes,
+                       .members = 1,
+                       .order = 1,
+                       .jobs = 1};
+}
+
 static anyla_status check_and_run(call_site *site, blas_call *call, vector_operation operation,
                                   bool conjugate)
 {
@@ -85,6 +99,8 @@ static anyla_status check_and_run(call_site *site, blas_call *call, vector_opera
                     "'x' has shape %s and 'y' has shape %s; their last axes must have one length",
                     SHAPE(x->view), SHAPE(y->view));
     site->copies_on_request = operation == VECTOR_COPY;
+    if (operation != VECTOR_COPY && site->device == DEVICE_AUTO)
+        site->cost = cost_of(call);
     TRY(blas_start(site, call));
     if (blas_is_empty(call))
         return ANYLA_OK;

@@ -123,6 +123,36 @@ static void a_broadcast_matrix_is_factored_once(void)
     anyla_context_destroy(context);
 }
 
+static void shared_factors_cross_once_and_serve_whole_pieces(void)
+{
+    enum { N = 20, COUNT = 301 };
+    static double lu[N][N];
+    static double x[COUNT][N];
+    int32_t pivots[N];
+    for (int i = 0; i < N; i++) {
+        lu[i][i] = 2;
+        pivots[i] = i + 1;
+    }
+    anyla_array lu_view = anyla_matrix(lu[0], N, N, ANYLA_ROW_MAJOR);
+    anyla_array pivots_view = anyla_vector(pivots, N);
+    anyla_context *context = context_given("cuda:0", "piece_bytes=8000");
+    for (anyla_order order = ANYLA_COLUMN_MAJOR; order <= ANYLA_INTERLEAVED; order++) {
+        for (int i = 0; i < COUNT * N; i++)
+            x[i / N][i % N] = 2 * i;
+        anyla_array x_view = anyla_matrices(x[0], COUNT, N, 1, order);
+        anyla_plugin_test_counts();
+        CHECK_OK(anyla_lu_solve(context, ANYLA_NO_TRANSPOSE, &lu_view, &pivots_view, &x_view,
+                                &x_view, NULL));
+        test_plugin_counts counts = anyla_plugin_test_counts();
+        CHECK(counts.jobs > 3 && counts.first_job.count == 1 && counts.first_job.rhs_count > 1);
+        CHECK_EQUAL(integer_fact(context, "staged_bytes"),
+                    sizeof lu + sizeof pivots + 2 * sizeof x);
+        for (int i = 0; i < COUNT * N; i++)
+            CHECK(x[i / N][i % N] == i);
+    }
+    anyla_context_destroy(context);
+}
+
 static void an_array_of_which_only_half_is_pinned(void)
 {
     anyla_context *context = context_for("cuda:0");
@@ -150,6 +180,7 @@ int main(int argc, char **argv)
         CHECK_CASE(device_calls_never_wait_and_allocate_only_at_first),
         CHECK_CASE(members_of_one_size_make_one_job_and_the_largest_go_first),
         CHECK_CASE(a_broadcast_matrix_is_factored_once),
+        CHECK_CASE(shared_factors_cross_once_and_serve_whole_pieces),
         CHECK_CASE(an_array_of_which_only_half_is_pinned)};
     return check_main(argc, argv, cases, COUNT_OF(cases));
 }

@@ -175,6 +175,27 @@ static void a_list_of_gpus_shares_host_arrays(void)
     anyla_context_destroy(context);
 }
 
+/* This case comes first, while no product has run on a GPU. */
+static void auto_starts_a_gpu_once_calls_would_have_repaid_it(void)
+{
+    enum { SIZE = 768 };
+    anyla_context *context = context_given("auto", "threads=1,cpu_work=forbid");
+    void *data = memory_of(context, ANYLA_MEMORY_PINNED, 2 * 8 * SIZE * SIZE);
+    anyla_array a = anyla_matrix((double *)data, SIZE, SIZE, ANYLA_COLUMN_MAJOR);
+    anyla_array c = anyla_matrix((double *)data + SIZE * SIZE, SIZE, SIZE, ANYLA_COLUMN_MAJOR);
+    anyla_plugin_test_set_flops(30e12);
+    anyla_plugin_test_set_pace(PACE_NEVER);
+    int calls = 1;
+    while (calls < 100 && anyla_gemm(context, NULL, &a, &a, NULL, &c, NULL) != ANYLA_OK)
+        calls++;
+    CHECK(calls > 1 && calls < 100);
+    CHECK_OK(anyla_gemm(context, NULL, &a, &a, NULL, &c, NULL));
+    anyla_plugin_test_set_pace(PACE_LATE);
+    anyla_plugin_test_set_flops(1e6);
+    CHECK_OK(anyla_free(context, data));
+    anyla_context_destroy(context);
+}
+
 static void auto_weighs_the_work_against_the_copies(void)
 {
     const exercise large = {GEMM, 0, 1, 400, 400, 400, .no_beta = true};
@@ -187,12 +208,14 @@ static void auto_weighs_the_work_against_the_copies(void)
         anyla_context *context;
         exercise from;
         const char *device;
-    } choices[] = {{context, large, "cuda:0"},
-                   {strict, large, "cpu"},
-                   {context, {GEMM, 0, 1, 40, 40, 40, .no_beta = true}, "cpu"},
-                   {context, {GEMM, 0, 5000, 4, 4, 4, .no_beta = true}, "cpu"},
-                   {context, {GEMV, 0, 1, 400, 1, 400, .no_beta = true}, "cpu"},
-                   {context, {ADD, 0, 1, 400, 400, 1, .no_beta = true}, "cpu"}};
+    } choices[] = {
+        {context, large, "cuda:0"},
+        {strict, large, "cpu"},
+        {context, {GEMM, 0, 1, 40, 40, 40, .no_beta = true}, "cpu"},
+        {context, {GEMM, 0, 5000, 4, 4, 4, .no_beta = true}, "cpu"},
+        {context, {GEMV, 0, 1, 400, 1, 400, .no_beta = true}, "cpu"},
+        {context, {ADD, 0, 1, 400, 400, 1, .no_beta = true}, "cpu"},
+        {context, {ADD, 0, 1, 400, 400, 1, .places = {PINNED, PINNED, PINNED}}, "cuda:0"}};
     for (int i = 0; i < COUNT_OF(choices); i++) {
         exercise_try(choices[i].context, choices[i].from, NULL);
         check_ran_on(choices[i].context, choices[i].device);
@@ -217,15 +240,17 @@ static void auto_weighs_the_work_against_the_copies(void)
 
 int main(int argc, char **argv)
 {
-    static const check_case cases[] = {CHECK_CASE(work_that_runs_at_once_is_as_right),
-                                       CHECK_CASE(each_operand_of_a_product_crosses_once),
-                                       CHECK_CASE(a_product_keeps_to_a_cap_that_is_set),
-                                       CHECK_CASE(work_larger_than_the_free_memory),
-                                       CHECK_CASE(pinned_arrays_go_straight_to_the_device),
-                                       CHECK_CASE(device_arrays_and_scalars_never_wait),
-                                       CHECK_CASE(contexts_share_an_allowance_of_pinned_memory),
-                                       CHECK_CASE(a_list_of_gpus_shares_host_arrays),
-                                       CHECK_CASE(auto_weighs_the_work_against_the_copies),
-                                       CHECK_CASE(a_product_borrows_memory_and_gives_it_back)};
+    static const check_case cases[] = {
+        CHECK_CASE(auto_starts_a_gpu_once_calls_would_have_repaid_it),
+        CHECK_CASE(work_that_runs_at_once_is_as_right),
+        CHECK_CASE(each_operand_of_a_product_crosses_once),
+        CHECK_CASE(a_product_keeps_to_a_cap_that_is_set),
+        CHECK_CASE(work_larger_than_the_free_memory),
+        CHECK_CASE(pinned_arrays_go_straight_to_the_device),
+        CHECK_CASE(device_arrays_and_scalars_never_wait),
+        CHECK_CASE(contexts_share_an_allowance_of_pinned_memory),
+        CHECK_CASE(a_list_of_gpus_shares_host_arrays),
+        CHECK_CASE(auto_weighs_the_work_against_the_copies),
+        CHECK_CASE(a_product_borrows_memory_and_gives_it_back)};
     return check_main(argc, argv, cases, COUNT_OF(cases));
 }

@@ -37,6 +37,7 @@ static test_plugin_pace pace;
 static size_t device_bytes = (size_t)1 << 40;
 static double device_flops = 1e6; /* so slow that "auto" leaves host arrays alone */
 static bool is_capturing;
+static bool is_started[DEVICES];
 static char streams[DEVICES];
 static _Thread_local int32_t current_device;
 
@@ -92,8 +93,7 @@ static anyla_status describe(int32_t device, char *text, size_t size)
 
 static anyla_status speed(int32_t device, backend_speed *result)
 {
-    (void)device;
-    *result = (backend_speed){32 * device_flops, device_flops, 50e9};
+    *result = (backend_speed){32 * device_flops, device_flops, 50e9, is_started[device]};
     return ANYLA_OK;
 }
 
@@ -163,7 +163,7 @@ static anyla_status enter(backend_queue *queue)
         return fail(ANYLA_ERROR_DEVICE, "cuda:%d was reset", queue->device);
     }
     pthread_mutex_lock(&lock);
-    queue->entered = true;
+    queue->entered = is_started[queue->device] = true;
     queue->lane = LANE_MAIN;
     live_queues++;
     return ANYLA_OK;
