@@ -151,7 +151,20 @@ ANYLA_DEVICE void tensor_multiply_add(double &c00, double &c01, double &c10, dou
     eighth(c00, c01, a01, b1);
     eighth(c10, c11, a11, b1);
 #else
-    __trap(); // callers test has_double_tensor_cores
+    // Reached only when the driver compiles this older code for a newer GPU.
+    const int g = threadIdx.x % 32 / 4;
+    const int t = threadIdx.x % 4;
+    const auto add = [&](double &c0, double &c1, double a, double b) {
+        for (int k = 0; k < 4; k++) {
+            const double left = __shfl_sync(all_lanes, a, 4 * g + k);
+            c0 = fma(left, __shfl_sync(all_lanes, b, 8 * t + k), c0);
+            c1 = fma(left, __shfl_sync(all_lanes, b, 8 * t + 4 + k), c1);
+        }
+    };
+    add(c00, c01, a00, b0);
+    add(c10, c11, a10, b0);
+    add(c00, c01, a01, b1);
+    add(c10, c11, a11, b1);
 #endif
 }
 

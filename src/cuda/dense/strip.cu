@@ -10,8 +10,10 @@ namespace anyla {
 namespace {
 
 constexpr int threads = strip_threads;
-constexpr int rearranged_columns = 32; // of a strip
+// The widest strips. With swaps they are narrower, so that the rows fetched for those are still in
+// the L2 cache when the update wants their neighbours: 10% on `anyla-bench lu --sizes 512`.
 constexpr int swept_columns = 64;
+constexpr int swapping_columns = 32;
 
 template <class T> constexpr int piece_columns = sizeof(T) == 16 ? 2 : 4; // in units of 8
 
@@ -19,10 +21,11 @@ template <class T>
 __global__ void __launch_bounds__(threads)
     rearrange_kernel(const __grid_constant__ Rearrangement<T> work)
 {
-    const Strip<T> strip = strip_of(work.target, rearranged_columns, blockIdx.x);
+    const Strip<T> strip = strip_of(work.target, swapping_columns, blockIdx.x);
     const bool singular = work.info && work.info[strip.member](0) != 0;
     if (work.fill != Fill::keep || singular) {
-        const Matrix<T> source = work.source[strip.member].from(0, strip.first);
+        const Matrix<T> source =
+            work.source ? work.source[strip.member].from(0, strip.first) : strip.x;
         transfer(
             strip.x, work.target.rows, strip.columns,
             [&](int i, int j) {
@@ -45,7 +48,7 @@ __global__ void __launch_bounds__(threads)
     for (int e = 0; e < blocks; e++) {
         const int first = start + size * (swaps.undo ? blocks - 1 - e : e);
         const SwapBlock<T> block(swaps, strip.member, first, work.target.rows);
-        block.template apply<rearranged_columns>(strip.x, strip.columns, strip.x.from(first, 0));
+        block.template apply<swapping_columns>(strip.x, strip.columns, strip.x.from(first, 0));
     }
 }
 
@@ -62,7 +65,7 @@ struct SweepPlan {
 // The usual step of a blocked LU: one block of columns with its swaps, on a whole strip. Every
 // entry is read once and written once. Rows that the swaps send down are not moved first: the
 // update fetches them from the top of the strip, which is therefore written last.
-template <class T>
+template <class T, bool ByWarps>
 __global__ void __launch_bounds__(threads, 2)
     one_pass_sweep_kernel(const __grid_constant__ Sweep<T> work, const SweepPlan plan)
 {
@@ -79,13 +82,17 @@ __global__ void __launch_bounds__(threads, 2)
     for (int i = threadIdx.x; i < round_up(below, chunk_rows); i += threads)
         origins[i] = 0;
     const SwapBlock<T> block(work.swaps, strip.member, 0, work.target.rows);
-    block.template start_risen<swept_columns>(from, strip.columns, solved);
+    block.start_risen(from, strip.columns, solved);
     if (static_cast<int>(threadIdx.x) < size && block.leaves(threadIdx.x))
         origins[block.to(threadIdx.x) - size] = static_cast<signed char>(threadIdx.x - size);
     await_copies();
     solve_lower<T>({diagonal, true}, solved, size, strip.columns, nullptr);
-    subtract_from_strip(strip.x.from(size, 0), from.from(size, 0), origins, lower.from(size, 0),
-                        solved, below, strip.columns, size, {plan.spare, plan.lower});
+    if constexpr (ByWarps)
+        subtract_from_strip_by_warps(strip.x.from(size, 0), from.from(size, 0), origins,
+                                     lower.from(size, 0), solved, below, strip.columns, size);
+    else
+        subtract_from_strip(strip.x.from(size, 0), from.from(size, 0), origins, lower.from(size, 0),
+                            solved, below, strip.columns, size, {plan.spare, plan.lower});
     __syncthreads();
     store_tile(strip.x, solved, size, strip.columns);
 }
@@ -115,7 +122,7 @@ __global__ void __launch_bounds__(threads, 2)
         start_load<Part::lower>(diagonal, lower.from(first, first), size, size);
         if (work.swaps.pivots)
             SwapBlock<T>(work.swaps, strip.member, first, rows)
-                .template apply<Narrow ? 8 : swept_columns>(strip.x, strip.columns, solved);
+                .template apply<Narrow ? 8 : swapping_columns>(strip.x, strip.columns, solved);
         else
             start_load(solved, strip.x.from(first, 0), size, strip.columns);
         await_copies();
@@ -153,7 +160,7 @@ __global__ void __launch_bounds__(threads, 2)
 
 template <class T> void run(Launcher &launch, const Rearrangement<T> &work)
 {
-    launch(rearrange_kernel<T>, strip_count(work.target, rearranged_columns), threads,
+    launch(rearrange_kernel<T>, strip_count(work.target, swapping_columns), threads,
            sizeof(SwapScratch<T>), work);
 }
 
@@ -167,9 +174,7 @@ template <class T> void run(Launcher &launch, const Sweep<T> &work)
     plan.lower = shared.take(tile_bytes<T>(chunk_rows, side));
     plan.divisors = shared.take(side * sizeof(Divisor<T>));
     // Wide strips read L less often; narrow ones give a small batch enough blocks.
-    plan.strip = work.swaps.pivots && work.reach > tuned::tall_sweep_rows
-                     ? tuned::tall_sweep_columns
-                     : tuned::sweep_columns;
+    plan.strip = work.swaps.pivots ? swapping_columns : swept_columns;
     while (plan.strip > 8 &&
            (strip_count(work.target, plan.strip) < gpu.multiprocessors ||
             shared.bytes + tile_bytes<T>(side, plan.strip) + tile_bytes<T>(chunk_rows, side) >
@@ -177,16 +182,22 @@ template <class T> void run(Launcher &launch, const Sweep<T> &work)
         plan.strip /= 2;
     plan.strip = static_cast<int>(std::min<int64_t>(plan.strip, work.target.columns));
     const bool narrow = plan.strip <= 8;
-    plan.x = shared.take(tile_bytes<T>(side, narrow ? plan.strip : round_up(plan.strip, 16)));
-    plan.spare = shared.take(narrow ? 0 : tile_bytes<T>(chunk_rows, side));
     const int origin_bytes = round_up(work.reach, chunk_rows);
-    const bool is_one_pass = !narrow && work.swaps.pivots && work.reach == work.target.rows &&
-                             !(is_complex<T> && work.source.view.conjugated) &&
-                             origin_bytes <= gpu.shared_per_block - shared.bytes;
+    const bool is_one_pass =
+        !narrow && work.swaps.pivots && work.reach == work.target.rows &&
+        !(is_complex<T> && work.source.view.conjugated) &&
+        origin_bytes + tile_bytes<T>(side, swapping_columns) + tile_bytes<T>(chunk_rows, side) <=
+            gpu.shared_per_block - shared.bytes;
+    constexpr bool is_double = std::is_same_v<T, double>;
+    const bool by_warps = is_one_pass && is_double && gpu.architecture >= 80;
+    plan.x = shared.take(
+        tile_bytes<T>(side, narrow ? plan.strip : round_up(plan.strip, swapping_columns)));
+    plan.spare = shared.take(narrow || by_warps ? 0 : tile_bytes<T>(chunk_rows, side));
     plan.origins = shared.take(is_one_pass ? origin_bytes : 0);
-    launch(is_one_pass ? one_pass_sweep_kernel<T>
-           : narrow    ? sweep_kernel<T, true>
-                       : sweep_kernel<T, false>,
+    launch(by_warps      ? one_pass_sweep_kernel<T, is_double>
+           : is_one_pass ? one_pass_sweep_kernel<T, false>
+           : narrow      ? sweep_kernel<T, true>
+                         : sweep_kernel<T, false>,
            strip_count(work.target, plan.strip), threads, shared.bytes, work, plan);
 }
 

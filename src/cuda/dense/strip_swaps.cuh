@@ -62,13 +62,23 @@ template <class T> class SwapBlock {
     ANYLA_DEVICE int to(int i) const { return scratch().to[i]; }
     ANYLA_DEVICE bool leaves(int i) const { return to(i) < first_ || to(i) >= first_ + count_; }
 
-    // Starts to copy the block's new rows, of up to `Columns` columns; await_copies ends it.
-    template <int Columns>
+    // Starts to copy the block's new rows; await_copies ends it.
     ANYLA_DEVICE void start_risen(Matrix<T> x, int columns, Tile<T> top) const
     {
-        each_element<Columns>(x, columns, [&](int, int i, int j) {
-            start_copy(&top(i, j), &x(scratch().from[i], j));
-        });
+        const bool rows_first = x.rows_are_closer();
+        const int length = rows_first ? size : 32;
+        const int step = rows_first ? blockDim.x / size : blockDim.x / 32;
+        const int line = rows_first ? threadIdx.x / size : threadIdx.x / 32;
+        const int along = threadIdx.x & (length - 1);
+        if (rows_first && along < count_) {
+            const T *entry = &x(scratch().from[along], line);
+            for (int j = line; j < columns; j += step, entry += step * x.column_stride)
+                start_copy(&top(along, j), entry);
+        } else if (!rows_first) {
+            for (int j = along; j < columns; j += length)
+                for (int i = line; i < count_; i += step)
+                    start_copy(&top(i, j), &x(scratch().from[i], j));
+        }
     }
 
     // Swaps X's rows, but puts the block's new ones in `top`. No barrier follows the stores.
@@ -78,7 +88,7 @@ template <class T> class SwapBlock {
         T risen[size * Columns / strip_threads] = {};
         T fallen[size * Columns / strip_threads] = {};
         if constexpr (stays_on_chip)
-            start_risen<Columns>(x, columns, top);
+            start_risen(x, columns, top);
         each_element<Columns>(x, columns, [&](int e, int i, int j) {
             if (!stays_on_chip)
                 risen[e] = x(scratch().from[i], j);

@@ -130,4 +130,61 @@ ANYLA_DEVICE void subtract_from_strip(Matrix<T> c, Matrix<T> from, const signed 
     }
 }
 
+// The same for doubles on the tensor cores, at most 32 columns and a depth of at most 64. A warp
+// takes 16 whole rows, and so shares no part of A: it asks for all its operands at once, straight
+// into registers, and needs no barrier. Those loads wait in the L1 cache, so shared memory should
+// leave it room.
+ANYLA_DEVICE void subtract_from_strip_by_warps(Matrix<double> c, Matrix<double> from,
+                                               const signed char *origins, Matrix<double> a,
+                                               Tile<double> b, int rows, int columns, int depth)
+{
+    constexpr int slices = 8;
+    const int g = threadIdx.x % 32 / 4;
+    const int t = threadIdx.x % 4;
+    const int own_columns = columns - t;
+    const int64_t a_step = opaque(a.column_stride);
+    const int64_t from_step = opaque(4 * from.column_stride);
+    const int64_t c_step = opaque(4 * c.column_stride);
+#pragma unroll 1
+    for (int first = warp_index() * 16; first < rows; first += blockDim.x / 2) {
+        Accumulator<double, 1, 4> sum = {};
+        double left[slices][2][2] = {};
+#pragma unroll
+        for (int h = 0; h < 2; h++) {
+            const int i = min(first + g + 8 * h, rows - 1);
+            const double *entry = &from(origins[i] != 0 ? origins[i] : i, t);
+#pragma unroll
+            for (int j = 0; j < 8; j++, entry += from_step)
+                if (4 * j < own_columns)
+                    sum.c[h][j] = *entry;
+            entry = &a(i, 2 * t);
+#pragma unroll
+            for (int k = 0; k < 2 * slices; entry += (k++ % 2 ? 7 : 1) * a_step)
+                if (k / 2 * 8 < depth)
+                    left[k / 2][h][k % 2] = *entry;
+        }
+#pragma unroll
+        for (int k = 0; k < slices; k++) {
+            if (8 * k >= depth)
+                break;
+#pragma unroll
+            for (int j = 0; j < 8; j += 2) {
+                double right[2];
+                load_packets<2>(right, &b(8 * k + 2 * t, 4 * j + g / 2 + g % 2 * 4));
+                tensor_add(sum, 0, j, left[k], right, -1.0);
+            }
+        }
+        __syncwarp();
+#pragma unroll
+        for (int h = 0; h < 2; h++) {
+            const int i = first + g + 8 * h;
+            double *entry = &c(i, t);
+#pragma unroll
+            for (int j = 0; j < 8; j++, entry += c_step)
+                if (i < rows && 4 * j < own_columns)
+                    *entry = sum.c[h][j];
+        }
+    }
+}
+
 } // namespace anyla

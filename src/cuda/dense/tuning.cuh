@@ -45,10 +45,7 @@ template <class T> constexpr int narrow_lanes(int n)
 }
 
 // lu --sizes 128-1024:64
-constexpr int finish_on_chip_rows = 96;
-constexpr int sweep_columns = 64;
-constexpr int tall_sweep_columns = 32; // so that the strips in flight stay in the L2 cache
-constexpr int tall_sweep_rows = 300;
+constexpr int finish_on_chip_rows = 112;
 
 // lu --batch 1 --sizes 256,512,1024,2048,4096,8192 --peers cusolver
 constexpr int cluster_rows = 800; // taller panels of few matrices go to clusters
