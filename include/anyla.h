@@ -159,8 +159,6 @@ const char *anyla_type_name(int32_t type);
  *                      up to 16.
  *   "chunk_bytes"      each of those threads' part of one copy over the bus (512 KiB).
  *   "piece_bytes"      host data in one step of upload, work and download (32 MiB).
- *   "streaming_stores" which large copies are stored past the CPU's cache: "both" (default),
- *                      "upload", "download" or "none".
  *   "implicit_copies"  "allow" (default), or "forbid" to refuse a call that would copy a host array
  *                      to or from a GPU. "auto" then leaves host arrays on the CPU.
  *   "cpu_work"         "allow" (default), or "forbid" to have "auto" refuse what it would run on

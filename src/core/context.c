@@ -169,7 +169,7 @@ anyla_status context_resolve(anyla_context **context)
         if (*context)
             return ANYLA_OK;
         TRY(create(context, NULL, NULL));
-        if (pthread_setspecific(default_key, *context) == 0)
+        if (*context && pthread_setspecific(default_key, *context) == 0)
             return ANYLA_OK;
         anyla_context_destroy(*context);
     }

@@ -21,7 +21,6 @@ typedef struct option_rule {
 
 static const char *const pivoting_choices[] = {"partial", "none"};
 static const char *const permissions[] = {"allow", "forbid"};
-static const char *const streaming_choices[] = {"none", "upload", "download", "both"};
 
 static const option_rule rules[OPTION_COUNT] = {
     [OPTION_THREADS] = {"threads", 0, 0, 4096, NULL},
@@ -30,8 +29,6 @@ static const option_rule rules[OPTION_COUNT] = {
     [OPTION_COPY_THREADS] = {"copy_threads", 0, 0, 4096, NULL},
     [OPTION_CHUNK_BYTES] = {"chunk_bytes", MIB / 2, 16, 1024 * MIB, NULL},
     [OPTION_PIECE_BYTES] = {"piece_bytes", 32 * MIB, 1, VIEW_MAX_BYTES, NULL},
-    [OPTION_STREAMING_STORES] = {"streaming_stores", STREAM_BOTH, 0, STREAM_BOTH,
-                                 streaming_choices},
     [OPTION_IMPLICIT_COPIES] = {"implicit_copies", ALLOWED, 0, FORBIDDEN, permissions},
     [OPTION_CPU_WORK] = {"cpu_work", ALLOWED, 0, FORBIDDEN, permissions},
     [OPTION_PIVOTING] = {"pivoting", PIVOTING_PARTIAL, 0, PIVOTING_NONE, pivoting_choices},

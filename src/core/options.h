@@ -13,7 +13,6 @@ typedef enum option {
     OPTION_COPY_THREADS,
     OPTION_CHUNK_BYTES,
     OPTION_PIECE_BYTES,
-    OPTION_STREAMING_STORES,
     OPTION_IMPLICIT_COPIES,
     OPTION_CPU_WORK,
     OPTION_PIVOTING,
@@ -22,7 +21,6 @@ typedef enum option {
 
 enum { PIVOTING_PARTIAL, PIVOTING_NONE };
 enum { ALLOWED, FORBIDDEN };
-enum { STREAM_UPLOADS = 1, STREAM_DOWNLOADS = 2, STREAM_BOTH = 3 };
 
 struct anyla_options {
     int64_t values[OPTION_COUNT]; /* for a choice, its place in the list */

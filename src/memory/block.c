@@ -6,15 +6,10 @@
 
 #include <stdlib.h>
 #include <string.h>
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
 
 enum { MEMBERS, ROWS, COLUMNS, AXES };
 
 enum {
-    CACHE_LINE = 64,
-    SHORTEST_STREAMED = 1024,
     TASK_BYTES = 64 << 10,      /* small, so that the threads finish together */
     SMALLEST_SHARED = 256 << 10 /* less is copied before other threads have woken */
 };
@@ -118,22 +113,6 @@ block_walk block_walk_of(const host_block *block, bool download)
     return walk;
 }
 
-/* An ordinary store first reads the line that it overwrites, which is a third of a copy's traffic.
- */
-static void copy_past_cache(char *to, const char *from, size_t bytes)
-{
-    size_t done = 0;
-#ifdef __SSE2__
-    done = -(uintptr_t)to % CACHE_LINE;
-    memcpy(to, from, done);
-    for (; done + CACHE_LINE <= bytes; done += CACHE_LINE)
-        for (size_t i = 0; i < CACHE_LINE; i += sizeof(__m128i))
-            _mm_stream_si128((__m128i *)(to + done + i),
-                             _mm_loadu_si128((const __m128i *)(from + done + i)));
-#endif
-    memcpy(to + done, from + done, bytes - done);
-}
-
 /* Inlined with a constant `size`, each memcpy is one move. */
 static inline void copy_spaced(char *to, int64_t to_stride, const char *from, int64_t from_stride,
                                int64_t count, int64_t size)
@@ -149,9 +128,8 @@ static void copy_line(const block_copy *copy, char *host, char *packed, int64_t 
     const char *from = copy->download ? packed : host;
     int64_t to_stride = copy->download ? copy->walk->element_stride : 1;
     int64_t from_stride = copy->download ? 1 : copy->walk->element_stride;
-    if (to_stride == from_stride && copy->streaming && count * size >= SHORTEST_STREAMED)
-        copy_past_cache(to, from, (size_t)(count * size));
-    else if (to_stride == from_stride)
+    /* Streaming stores are slower here: the pinned chunks are best left in the cache. */
+    if (to_stride == from_stride)
         memcpy(to, from, (size_t)(count * size));
     else if (size == 4)
         copy_spaced(to, to_stride, from, from_stride, count, 4);
@@ -190,10 +168,6 @@ static void copy_task(const void *context, int64_t task, int worker)
         line = line + 1 < walk->lines ? line + 1 : 0;
         sheet += line == 0;
     }
-#ifdef __SSE2__
-    if (copy->streaming)
-        _mm_sfence();
-#endif
 }
 
 void block_copy_run(const block_copy *copy, int threads)

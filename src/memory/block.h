@@ -45,7 +45,6 @@ typedef struct block_copy {
     int64_t first, count;
     char *packed;
     bool download;
-    bool streaming; /* whether long runs are stored past the cache */
 } block_copy;
 
 void block_copy_run(const block_copy *copy, int threads);

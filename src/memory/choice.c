@@ -15,7 +15,8 @@
 #include <stdatomic.h>
 #include <string.h>
 
-/* `anyla-bench host` times "auto" beside "cpu" and "cuda". Rates are for one second. */
+/* Fitted on 16 Xeon cores and an H100 by `anyla-bench host --ops auto-gemm,auto-factor-solve`, but
+ * for the start-up times, which are estimates. Rates are for one second. */
 static const struct {
     double core_flops;   /* double precision with AVX-512; AVX2 has half, the baseline an eighth */
     double thread_worth; /* of each thread after the first */
@@ -24,7 +25,7 @@ static const struct {
     double job_seconds;  /* a GPU's launches and waits */
     double driver_seconds;  /* to start the driver */
     double context_seconds; /* and then a CUDA context on the GPU */
-} machine = {50e9, 0.7, 4.3e9, 32e9, 80e-6, 0.3, 0.3};
+} machine = {50e9, 0.7, 4.3e9, 36e9, 80e-6, 0.3, 0.3};
 
 /* A device reaches half of its peak share at the order given. */
 static const struct {
@@ -35,7 +36,7 @@ static const struct {
     double gpu_half_order;
     double gpu_seconds_per_order; /* steps that must follow one another */
     double load_seconds;          /* kernels and vendor libraries, at first use */
-} kinds[WORK_KINDS] = {[WORK_FACTORING] = {0.55, 95, 192, 0.21, 24, 1.5e-6, 0},
+} kinds[WORK_KINDS] = {[WORK_FACTORING] = {0.92, 110, 192, 0.25, 24, 1.3e-6, 0},
                        [WORK_PRODUCT] = {1, 24, 16, 0.9, 64, 0, 0.2},
                        [WORK_VECTOR] = {1, 0, 2, 1, 0, 0, 0}};
 
@@ -94,7 +95,8 @@ static bool has_repaid(double saving, double start_up)
     if (start_up == 0)
         return true;
     int64_t nanoseconds = (int64_t)(1e9 * fmin(saving, start_up + 1));
-    if ((double)(forgone_nanoseconds += nanoseconds) < 1e9 * start_up)
+    nanoseconds += atomic_fetch_add(&forgone_nanoseconds, nanoseconds);
+    if ((double)nanoseconds < 1e9 * start_up)
         return false;
     forgone_nanoseconds = 0;
     return true;

@@ -15,7 +15,6 @@ enum {
     LARGEST_ELEMENT = 16,
     CHUNKS_PER_RING = 4,           /* at their full size */
     SMALLEST_CUT = 1 << 20,        /* of a block, so that its packing overlaps its copying */
-    SMALLEST_STREAMED = 1 << 20,   /* a smaller chunk is better left in the cache */
     SHORTEST_DIRECT_LINE = 1 << 10 /* bytes */
 };
 
@@ -88,14 +87,11 @@ static int32_t event_of(const transfer_ring *ring, int64_t chunk)
 static void copy_on_host(const transfer *link, const block_walk *walk, const transfer_chunk *chunk,
                          bool download)
 {
-    int64_t choice = link->site->options.values[OPTION_STREAMING_STORES];
     block_copy copy = {.walk = walk,
                        .first = chunk->first,
                        .count = chunk->bytes / walk->element_size,
                        .packed = (download ? link->down : link->up).pinned + chunk->offset,
-                       .download = download,
-                       .streaming = chunk->bytes >= SMALLEST_STREAMED &&
-                                    choice & (download ? STREAM_DOWNLOADS : STREAM_UPLOADS)};
+                       .download = download};
     block_copy_run(&copy, link->threads);
 }
 

@@ -115,6 +115,9 @@ static bool batch_fits(const dense_call *call, dense_role role, dense_role model
 static anyla_status check_batch_shapes(const dense_call *call, const dense_job *job)
 {
     dense_role leader = leading_output(call);
+    const anyla_array *leading = call->arguments[leader].view;
+    if (!leading)
+        return ANYLA_OK;
     for (dense_role role = 0; role < DENSE_ROLE_COUNT; role++) {
         const dense_argument *argument = &call->arguments[role];
         if (!argument->view || dense_is_output(job, role) || batch_fits(call, role, leader, true))
@@ -123,7 +126,7 @@ static anyla_status check_batch_shapes(const dense_call *call, const dense_job *
                     "the batch of '%s', of shape %s, does not match that of '%s', of shape %s; "
                     "each batch axis of an input must have the output's length, or length 1",
                     argument->name, SHAPE(argument->view), call->arguments[leader].name,
-                    SHAPE(call->arguments[leader].view));
+                    SHAPE(leading));
     }
     /* What a solve says about A has A's own batch shape. */
     dense_role model = call->arguments[DENSE_B].view ? DENSE_A : leader;

@@ -8,8 +8,8 @@ const char *anyla_plugin_build(void)
     return "0.0.0+stale";
 }
 
-const backend *anyla_plugin_table(backend_fail *report)
+const backend *anyla_plugin_table(backend_fail *library_fail)
 {
-    (void)report;
+    (void)library_fail;
     abort();
 }

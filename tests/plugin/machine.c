@@ -157,7 +157,7 @@ static void *reach_block(const task *work, const dense_operand *operand, const v
     int64_t above = size;
     for (int i = 0; i < 3; i++)
         *(steps[i] < 0 ? &below : &above) += llabs(steps[i]) * size;
-    return (uintptr_t)data % (uintptr_t)size ? NULL : reach(work, data, below, above);
+    return (uintptr_t)data & (uintptr_t)(size - 1) ? NULL : reach(work, data, below, above);
 }
 
 static void *reach_members(const task *work, dense_role role, const void *data, int64_t members)
