@@ -258,8 +258,7 @@ anyla_status device_speed(int32_t device, backend_speed *speed)
     int active = 0;
     TRY(check(driver.device_get(&handle, device), "reading the GPU's state"));
     TRY(check(driver.primary_state(handle, &flags, &active), "reading the GPU's state"));
-    speed->is_started =
-        active || (driver.current_device(&current) == CUDA_SUCCESS && current == handle);
+    speed->is_started = active || (find_current_device(&current) && current == handle);
     return ANYLA_OK;
 }
 
@@ -269,7 +268,7 @@ anyla_status stream_device(void *stream, int32_t *device)
     if (is_default_stream(static_cast<cudaStream_t>(stream))) {
         /* With no live context current, the runtime's own choice is the first device too. */
         if (*device < 0)
-            *device = driver.current_device(&handle) == CUDA_SUCCESS ? handle : 0;
+            *device = find_current_device(&handle) ? handle : 0;
         return ANYLA_OK;
     }
     const char *doing = "finding the GPU of 'stream'";

@@ -52,6 +52,15 @@ inline anyla_status check(CUresult result, const char *doing)
     return check(static_cast<cudaError_t>(result), doing);
 }
 
+/* False if this thread has no live context. It makes no call that must fail for want of one, since
+ * a caller's compute-sanitizer would report that. */
+inline bool find_current_device(CUdevice *device)
+{
+    CUcontext context = nullptr;
+    return driver.current_context(&context) == CUDA_SUCCESS && context &&
+           driver.current_device(device) == CUDA_SUCCESS;
+}
+
 inline bool is_default_stream(cudaStream_t stream)
 {
     return !stream || stream == cudaStreamLegacy || stream == cudaStreamPerThread;

@@ -119,7 +119,7 @@ bool current_context_serves(const backend_queue &queue)
 {
     CUdevice device = 0;
     unsigned long long id = 0;
-    return driver.current_device(&device) == CUDA_SUCCESS && device == queue.facts.handle &&
+    return find_current_device(&device) && device == queue.facts.handle &&
            driver.context_id(nullptr, &id) == CUDA_SUCCESS;
 }
 
