@@ -4,7 +4,7 @@ set(types f32 f64 c64 c128)
 set(scalars float double "Complex<float>" "Complex<double>")
 
 add_library(anyla_cuda_blas OBJECT cublas.cu route.cu)
-foreach(family IN ITEMS small_product tiled_product elementwise reduction)
+foreach(family IN ITEMS small_product interleaved_product tiled_product elementwise reduction)
   foreach(type scalar IN ZIP_LISTS types scalars)
     set(unit ${CMAKE_CURRENT_BINARY_DIR}/${family}_${type}.cu)
     file(CONFIGURE OUTPUT ${unit} CONTENT

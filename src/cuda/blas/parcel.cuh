@@ -8,6 +8,7 @@
 
 #include "cuda/dense/stage.cuh"
 #include "task.cuh"
+#include "tuning.cuh"
 
 #include <array>
 
@@ -88,16 +89,6 @@ template <class T> struct Parcel {
     }
 };
 
-// Whether neighbouring members are closer than a member's neighbouring elements.
-template <class T> bool is_interleaved(const Strided<T> &x, int64_t rows, int64_t columns)
-{
-    const auto is_closer = [&](int64_t size, int64_t stride) {
-        return size == 1 || stride == 0 || std::abs(x.member_stride) < std::abs(stride);
-    };
-    return x.member_stride != 0 && rows * columns > 1 && is_closer(rows, x.row_stride) &&
-           is_closer(columns, x.column_stride);
-}
-
 struct Axis {
     int size;
     int64_t stride;
@@ -124,8 +115,9 @@ template <class T> std::array<Axis, 3> lay_out(Parcel<T> &parcel, std::array<Axi
         if (order(axis) == INT64_MAX)
             break;
         const int bytes = span * sizeof(T);
-        const bool is_padded =
-            axis.pitch == &parcel.member_pitch ? bytes % 32 == 0 && bytes <= 1024 : bytes % 64 == 0;
+        const bool is_padded = axis.pitch == &parcel.member_pitch
+                                   ? bytes % 32 == 0 && bytes <= 1024
+                                   : bytes % tuned::gemm_padded_line_bytes == 0;
         *axis.pitch = span + (is_padded ? per_16_bytes<T> : 0);
         span = *axis.pitch * axis.size;
         if (count > 0 && !is_padded &&

@@ -31,6 +31,23 @@ ANYLA_DEVICE void store_sums(Factor<T> alpha, Factor<T> beta, EachEntry each_ent
         each_entry([&](T &c, T sum) { c = beta.add_to(alpha.times(sum), c); });
 }
 
+// sums[e][f] += left(e) right(f)
+template <class T, int Edge, class Left, class Right>
+ANYLA_DEVICE void add_outer_product(T (&sums)[Edge][Edge], Left left, Right right)
+{
+    T column[Edge];
+#pragma unroll
+    for (int e = 0; e < Edge; e++)
+        column[e] = left(e);
+#pragma unroll
+    for (int f = 0; f < Edge; f++) {
+        const T factor = right(f);
+#pragma unroll
+        for (int e = 0; e < Edge; e++)
+            sums[e][f] = plus_product(sums[e][f], column[e], factor);
+    }
+}
+
 // The part of a tile that starts `distance` elements on, with zeros from a row and a column on.
 template <class T> struct Slice {
     Tile<T> tile;
@@ -66,13 +83,11 @@ template <class T, int M, int N> struct Piece {
                            Slice<T>{b, k * b.row_stride, depth % 8}, rows, columns);
     }
 
-    template <class Index>
-    ANYLA_DEVICE void finish(View<T, Index> c, Factor<T> alpha, Factor<T> beta) const
+    ANYLA_DEVICE void finish(Matrix<T> c, Factor<T> alpha, Factor<T> beta) const
     {
         const int g = threadIdx.x % 32 / 4;
         const int t = threadIdx.x % 4;
-        using Origin = std::conditional_t<std::is_same_v<Index, int>, Anchor<T>, T *>;
-        const Origin own(&c(g, 2 * t));
+        T *const own = &c(g, 2 * t);
         store_sums(alpha, beta, [&](auto store) {
 #pragma unroll
             for (int j = 0; j < 2 * N; j++)

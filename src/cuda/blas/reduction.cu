@@ -186,7 +186,7 @@ void reduce(Launcher &launch, const VectorTask<T> &task, void *workspace)
 
     const int64_t round = (in_flight * width) << teams.lane_bits;
     const int64_t allowed =
-        std::clamp<int64_t>(most_segments / task.count, 1, segments_per_member());
+        std::clamp<int64_t>(most_segments / task.count, 1, tuned::reduction_segments);
     const int64_t segment_length = round_up(
         std::max({divide_up(task.length, allowed), 4 * round, int64_t{shortest_segment}}), round);
     const auto segments = static_cast<unsigned>(divide_up(task.length, segment_length));

@@ -49,11 +49,33 @@ template <class T> bool can_be_small(const Gpu &gpu, const ProductTask<T> &task)
            small_product_bytes(task) <= gpu.shared_per_block;
 }
 
-template <class T> bool is_better_than_cublas(const ProductTask<T> &task)
+template <class T> bool is_better_than_cublas(const Gpu &gpu, const ProductTask<T> &task)
 {
     const auto [shortest, longest] = std::minmax({task.rows, task.columns, task.depth});
-    return longest <= small_product_side<T>() ||
-           (shortest <= thin_product_side && small_product_bytes(task) <= thin_product_bytes);
+    if (longest <= tuned::gemm_side_in_patches ||
+        (shortest <= tuned::gemm_thin_side && small_product_bytes(task) <= tuned::gemm_thin_bytes))
+        return true;
+    const int side = std::is_same_v<T, float>    ? tuned::gemm_side_f32
+                     : std::is_same_v<T, double> ? tuned::gemm_side_f64
+                     : sizeof(T) == 8            ? tuned::gemm_side_c64
+                                                 : tuned::gemm_side_c128;
+    // A block that is alone on its multiprocessor cannot hide its arithmetic behind copies.
+    const int64_t elements =
+        (task.rows + task.columns) * task.depth + (ignores_c(task) ? 0 : task.rows * task.columns);
+    return longest <= side && suits_tensor_cores(gpu, task) &&
+           resident_blocks(gpu, static_cast<int>(elements * sizeof(T))) > 1;
+}
+
+template <class T> bool is_better_in_runs(const ProductTask<T> &task)
+{
+    const auto comes_in_runs = [](const Strided<T> &x, int64_t rows, int64_t columns) {
+        return x.member_stride == 0 || is_interleaved(x, rows, columns);
+    };
+    return 2 * task.count > run_members<T> &&
+           std::min(task.rows, task.columns) >= tuned::gemm_interleaved_from &&
+           comes_in_runs(task.a, task.rows, task.depth) &&
+           comes_in_runs(task.b, task.depth, task.columns) &&
+           comes_in_runs(task.c, task.rows, task.columns);
 }
 
 // The job that leaves plain A B in the workspace, packed and column-major.
@@ -101,9 +123,12 @@ template <class T> void multiply(Launcher &launch, const product_job &job, void 
 {
     const ProductTask<T> task = typed<T>(job);
     const bool is_small = can_be_small(launch.gpu, task);
-    if (!(is_small && is_better_than_cublas(task)) && cublas_product(launch.gpu, job, launch.error))
+    if (!(is_small && is_better_than_cublas(launch.gpu, task)) &&
+        cublas_product(launch.gpu, job, launch.error))
         return;
-    if (is_small)
+    if (is_small && is_better_in_runs(task))
+        interleaved_product(launch, task);
+    else if (is_small)
         small_product(launch, task);
     else if (!cublas_can_express(job) && cublas_can_express(into_workspace(job, workspace)))
         multiply_through_workspace<T>(launch, job, workspace);

@@ -3,10 +3,10 @@
 // Memory limits these, so a block copies whole members in, multiplies them there, and copies C out:
 // every global access is coalesced whatever the size and layout, and one block's arithmetic hides
 // behind the copies of the others on its multiprocessor. Plain FMAs need a shared load for every
-// two, which in double precision would outlast the copies from about n = 40; tensor cores need less
-// than half of that, but waste most of their work on the smallest sizes.
+// two, which outlasts the copies from about n = 20 in single precision and 40 in double. The FP64
+// tensor cores need a fraction of that, but waste most of their work on the smallest sizes.
+#include "band.cuh"
 #include "parcel.cuh"
-#include "piece.cuh"
 #include "tuning.cuh"
 
 namespace anyla {
@@ -46,37 +46,54 @@ template <class T> ANYLA_DEVICE void fetch(const Load<T> &load, Factor<T> beta)
     await_copies();
 }
 
-// Blocks of the largest size that the registers must leave room for: as many as shared memory
-// holds.
-template <class T, int N> constexpr int tensor_blocks = (is_complex<T> ? 1 : 3) + (N < 4);
-
-// A warp keeps one piece of 16 x 8 N in registers to the end, so C may take the place of A and B.
+// The threads of a multiprocessor that the registers must leave room for.
 template <class T, int N>
-__global__
-__launch_bounds__(most_threads,
-                  tensor_blocks<T, N>) void tensor_kernel(const __grid_constant__ Plan<T> plan)
+constexpr int resident_threads = N <= (sizeof(T) == 16 ? 2 : 3) ? 1024
+                                 : N <= (sizeof(T) == 16 ? 3
+                                         : is_complex<T> ? 4
+                                                         : 5)
+                                     ? 768
+                                 : N <= 6 ? 640
+                                          : 512;
+
+// A warp keeps one band in registers to the end, so C may take the place of A and B.
+template <class T, int N>
+__global__ __launch_bounds__(resident_threads<T, N>,
+                             1) void tensor_kernel(const __grid_constant__ Plan<T> plan)
 {
+    if (!has_double_tensor_cores)
+        __trap(); // never launched there, so the rest need not be compiled
     const Load<T> &load = plan.own_load();
-    const Factor<T> alpha(plan.alpha);
-    const Factor<T> beta(plan.beta);
-    fetch(load, beta);
+    const bool has_product = !Factor<T>(plan.alpha).is_zero;
+    fetch(load, Factor<T>(plan.beta));
 
     const int warp = warp_index();
     const int member = plan.parts.quotient(warp);
     const int part = warp - member * plan.parts.size;
     const int across = plan.down.quotient(part);
-    const int i = 16 * (part - across * plan.down.size);
+    const int i = band_rows<T> * (part - across * plan.down.size);
     const int j = 8 * N * across;
-    const bool has_piece = member < load.members.size;
-    Piece<T, 1, N> piece = {plan.rows - i, plan.columns - j};
-    if (has_piece && !alpha.is_zero)
-        piece.add_product(load.a.tile(member).from(i, 0), load.b.tile(member).from(0, j),
-                          plan.depth);
+    const bool has_band = member < load.members.size;
+    Band<T, N> band = {plan.rows - i, plan.columns - j};
+    if (has_band && has_product)
+        band.add_product(load.a.tile(member).from(i, 0), load.b.tile(member).from(0, j),
+                         plan.depth);
     __syncthreads();
-    if (has_piece)
-        piece.finish(load.c.tile(member).from(i, j), alpha, beta);
+    if (has_band)
+        band.finish(load.c.tile(member).from(i, j), Factor<T>(plan.alpha), Factor<T>(plan.beta));
     __syncthreads();
     load.c.template move<Direction::out>();
+}
+
+// A band's groups of 8 columns. Real doubles are at the memory's limit without wider ones.
+template <class T> constexpr int most_groups = std::is_same_v<T, double> ? 4 : 8;
+
+template <class T, int N = most_groups<T>> auto tensor_kernel_for(int groups)
+{
+    if constexpr (N == 2)
+        return tensor_kernel<T, N>;
+    else
+        return groups == N ? tensor_kernel<T, N> : tensor_kernel_for<T, N - 1>(groups);
 }
 
 // Edge x Edge entries of C from (i, j). They are spread evenly over the matrix, so that
@@ -99,19 +116,10 @@ ANYLA_DEVICE void multiply_patch(const Plan<T> &plan, const Load<T> &load, int m
     const int depth = alpha.is_zero ? 0 : plan.depth;
     T sums[Edge][Edge] = {};
 #pragma unroll(Edge == 1 ? 4 : is_complex <T> ? 1 : 2)
-    for (int k = 0; k < depth; k++) {
-        T left[Edge];
-#pragma unroll
-        for (int e = 0; e < Edge; e++)
-            left[e] = conjugate(rows[e][k * a.column_stride], a.conjugated);
-#pragma unroll
-        for (int f = 0; f < Edge; f++) {
-            const T right = conjugate(columns[f][k * b.row_stride], b.conjugated);
-#pragma unroll
-            for (int e = 0; e < Edge; e++)
-                sums[e][f] = plus_product(sums[e][f], left[e], right);
-        }
-    }
+    for (int k = 0; k < depth; k++)
+        add_outer_product(
+            sums, [&](int e) { return conjugate(rows[e][k * a.column_stride], a.conjugated); },
+            [&](int f) { return conjugate(columns[f][k * b.row_stride], b.conjugated); });
     const Tile<T> c = load.c.tile(member);
     const Anchor<T> own(&c(i, j));
     store_sums(alpha, beta, [&](auto store) {
@@ -194,32 +202,18 @@ template <class T> struct Planner {
         return load;
     }
 
-    bool has_interleaved_operand() const
-    {
-        return task.count > 1 &&
-               (is_interleaved(task.a, rows, depth) || is_interleaved(task.b, depth, columns) ||
-                is_interleaved(task.c, rows, columns));
-    }
-
-    bool suits_tensor_cores() const
-    {
-        return launch.gpu.architecture >= 80 && std::min(rows, columns) >= tensor_least_side() &&
-               std::max(rows, columns) <= 64 && !has_interleaved_operand();
-    }
-
     void run_on_tensor_cores()
     {
         const int groups = divide_up(columns, 8);
+        const int wanted = std::min(tuned::gemm_groups, most_groups<T>);
         const int across =
-            std::min(divide_up(groups, tensor_groups()), most_warps / divide_up(rows, 16));
+            std::min(divide_up(groups, wanted), most_warps / divide_up(rows, band_rows<T>));
         const int n = std::max(2, divide_up(groups, across));
-        const int pieces = cut(16, 8 * n);
-        const bool ignores_c = !task.beta.address && equals(task.beta.value, 0);
-        const int64_t blocks = deal(std::min(tensor_warps(), most_warps) / pieces, ignores_c);
-        launch(n == 2   ? tensor_kernel<T, 2>
-               : n == 3 ? tensor_kernel<T, 3>
-                        : tensor_kernel<T, 4>,
-               blocks, 32 * pieces * plan.loads[0].members.size, shared_bytes, plan);
+        const int bands = cut(band_rows<T>, 8 * n);
+        const int64_t blocks =
+            deal(std::min(tuned::gemm_warps, most_warps) / bands, ignores_c(task));
+        launch(tensor_kernel_for<T>(n), blocks, 32 * bands * plan.loads[0].members.size,
+               shared_bytes, plan);
     }
 
     // The edge that takes the fewest instructions, by a rough count.
@@ -233,7 +227,7 @@ template <class T> struct Planner {
         int best = 1;
         for (int edge = 2; edge <= 4; edge++)
             best = cost(edge) < cost(best) ? edge : best;
-        return std::min(rows, columns) == 1 ? 1 : std::clamp(tune("GEMM_EDGE", best), 1, 4);
+        return std::min(rows, columns) == 1 ? 1 : best;
     }
 
     int members_for_patches(int patches) const
@@ -243,12 +237,12 @@ template <class T> struct Planner {
         };
         const int bytes = sizeof(T) * (elements(task.a, rows * depth) +
                                        elements(task.b, depth * columns) + rows * columns);
-        const int members = patch_block_bytes() / bytes;
-        if (!has_interleaved_operand()) // whole warps of patches
+        const int members = tuned::gemm_block_bytes / bytes;
+        if (!has_interleaved_operand(task)) // whole warps of patches
             return members * patches > 32 ? members * patches / 32 * 32 / patches : members;
         // Whole sectors matter more than a second block on the multiprocessor, but longer lines
         // less.
-        int line = patch_interleaved_bytes() / sizeof(T);
+        int line = tuned::gemm_run_bytes / sizeof(T);
         while (line * sizeof(T) > 32 && 3 * line * bytes > launch.gpu.shared_per_multiprocessor)
             line /= 2;
         return std::max(line, members / line * line);
@@ -261,7 +255,7 @@ template <class T> struct Planner {
         const int edge = best_edge();
         const int64_t blocks = deal(members_for_patches(cut(edge, edge)), false);
         plan.members_first = is_interleaved(task.c, rows, columns);
-        const int threads = shared_bytes / patch_thread_bytes() / 32 * 32;
+        const int threads = shared_bytes / tuned::gemm_thread_bytes / 32 * 32;
         launch(kernels[edge - 1], blocks, std::clamp(threads, 64, most_threads), shared_bytes,
                plan);
     }
@@ -269,15 +263,29 @@ template <class T> struct Planner {
 
 } // namespace
 
+template <class T> bool suits_tensor_cores(const Gpu &gpu, const ProductTask<T> &task)
+{
+    constexpr bool is_double = sizeof(Real<T>) == 8;
+    // Single precision gains only where the FP64 tensor cores keep up with its own FMAs.
+    const bool has_them =
+        is_double ? gpu.architecture >= 80 : gpu.architecture == 80 || gpu.architecture == 90;
+    const int least = is_double       ? tuned::gemm_tensor_from_double
+                      : is_complex<T> ? tuned::gemm_tensor_from_c64
+                                      : tuned::gemm_tensor_from_f32;
+    return has_them && std::min(task.rows, task.columns) >= least &&
+           std::max(task.rows, task.columns) <= 64 && !has_interleaved_operand(task);
+}
+
 template <class T> void small_product(Launcher &launch, const ProductTask<T> &task)
 {
     Planner<T> planner = {launch, task};
-    if constexpr (sizeof(Real<T>) == 8)
-        if (planner.suits_tensor_cores())
-            return planner.run_on_tensor_cores();
-    planner.run_in_patches();
+    if (suits_tensor_cores(launch.gpu, task))
+        planner.run_on_tensor_cores();
+    else
+        planner.run_in_patches();
 }
 
+template bool suits_tensor_cores(const Gpu &, const ProductTask<ANYLA_SCALAR> &);
 template void small_product(Launcher &, const ProductTask<ANYLA_SCALAR> &);
 
 } // namespace anyla

@@ -6,6 +6,7 @@
 #include "cuda/dense/matrix.cuh"
 
 #include <algorithm>
+#include <cstdlib>
 
 namespace anyla {
 
@@ -105,6 +106,32 @@ template <class T> bool comes_in_packs(const Strided<T> &x, int64_t count)
                        (count == 1 || x.member_stride % per_16_bytes<T> == 0));
 }
 
+// Whether neighbouring members are closer than a member's neighbouring elements.
+template <class T> bool is_interleaved(const Strided<T> &x, int64_t rows, int64_t columns)
+{
+    const auto is_closer = [&](int64_t size, int64_t stride) {
+        return size == 1 || stride == 0 || std::abs(x.member_stride) < std::abs(stride);
+    };
+    return x.member_stride != 0 && rows * columns > 1 && is_closer(rows, x.row_stride) &&
+           is_closer(columns, x.column_stride);
+}
+
+template <class T> bool has_interleaved_operand(const ProductTask<T> &task)
+{
+    return task.count > 1 && (is_interleaved(task.a, task.rows, task.depth) ||
+                              is_interleaved(task.b, task.depth, task.columns) ||
+                              is_interleaved(task.c, task.rows, task.columns));
+}
+
+// Whether the host can tell that C is not read.
+template <class T> bool ignores_c(const ProductTask<T> &task)
+{
+    return !task.beta.address && equals(task.beta.value, 0);
+}
+
+template <class T>
+constexpr int run_members = 128 / sizeof(T); // that interleaved_product takes together
+
 constexpr int most_parcel_elements = 1 << 15; // that an Extent can divide
 
 // Shared memory that is enough for one member of a small product, in any layout. A job for which
@@ -126,7 +153,11 @@ constexpr int shortest_segment = 128;
 constexpr int most_segments = 1 << 16;
 constexpr int bytes_per_segment = 24;
 
+// These three need a task whose small_product_bytes a block can have.
+template <class T> bool suits_tensor_cores(const Gpu &gpu, const ProductTask<T> &task);
 template <class T> void small_product(Launcher &launch, const ProductTask<T> &task);
+template <class T> void interleaved_product(Launcher &launch, const ProductTask<T> &task);
+
 template <class T> void tiled_product(Launcher &launch, const ProductTask<T> &task);
 // Ends a task whose A B is in `product`, packed and column-major. It has fewer than 2^31 elements.
 template <class T>

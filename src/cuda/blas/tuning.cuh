@@ -1,54 +1,40 @@
-// The thresholds and block shapes of this folder. `anyla-bench gemm` shows their effect.
+// The thresholds and block shapes of this folder, for an H100, each under the arguments of
+// anyla-bench that show its effect. Only host code uses them.
 #pragma once
 
 #include "cuda/dense/tuning.cuh"
 
-namespace anyla {
+namespace anyla::tuned {
 
-// Products with no longer side are ours, and larger ones cuBLAS's.
-template <class T> int small_product_side()
-{
-    return tune("GEMM_SIDE", std::is_same_v<T, double> ? 64 : is_complex<T> ? 48 : 56);
-}
-
+// gemm --sizes 40-64 --dtype f32,f64,c64,c128
+// Products with no longer side are ours, and larger ones cuBLAS's if it can take them.
+constexpr int gemm_side_f32 = 64;
+constexpr int gemm_side_f64 = 58;
+constexpr int gemm_side_c64 = 60;
+constexpr int gemm_side_c128 = 56;
+constexpr int gemm_side_in_patches = 44;
 // So are those with one side as short as this, if a member takes no more shared memory than this.
-constexpr int thin_product_side = 16;
-constexpr int thin_product_bytes = 48 * 1024;
+constexpr int gemm_thin_side = 16;
+constexpr int gemm_thin_bytes = 49152;
 
-// The least rows and columns for the tensor cores, the most groups of 8 columns that a warp takes,
-// and the warps that a block takes further members to reach.
-inline int tensor_least_side()
-{
-    return tune("GEMM_TENSOR_FROM", 13);
-}
-inline int tensor_groups()
-{
-    return std::clamp(tune("GEMM_GROUPS", 4), 2, 4);
-}
-inline int tensor_warps()
-{
-    return tune("GEMM_WARPS", 2);
-}
+// gemm --sizes 7-64 --dtype f32,f64,c64,c128
+constexpr int gemm_tensor_from_f32 = 17; // rows and columns
+constexpr int gemm_tensor_from_c64 = 11;
+constexpr int gemm_tensor_from_double = 13;
+constexpr int gemm_groups = 8;             // of 8 columns, that a warp takes at most
+constexpr int gemm_warps = 4;              // a block takes further members to reach so many
+constexpr int gemm_padded_line_bytes = 64; // lines that are a multiple of this are padded
 
-// Without tensor cores: shared memory of a block, and of a thread. The length that a block's part
-// of an interleaved line should have.
-inline int patch_block_bytes()
-{
-    return tune("GEMM_BLOCK_BYTES", 16 * 1024);
-}
-inline int patch_thread_bytes()
-{
-    return tune("GEMM_THREAD_BYTES", 192);
-}
-inline int patch_interleaved_bytes()
-{
-    return tune("GEMM_INTERLEAVED_BYTES", 64);
-}
+// gemm --sizes 2-16 --dtype f32,f64,c64,c128
+constexpr int gemm_block_bytes = 16384; // of shared memory, in patches
+constexpr int gemm_thread_bytes = 192;
 
-// The most segments of one reduction.
-inline int segments_per_member()
-{
-    return tune("SEGMENTS", 4096);
-}
+// gemm --sizes 2-64 --layout interleaved
+constexpr int gemm_run_bytes = 128; // of one entry of a block's members, in patches
+constexpr int gemm_interleaved_from = 9;
+constexpr int gemm_interleaved_depth = 8; // of a slab
 
-} // namespace anyla
+// vector --ops dot,norm
+constexpr int reduction_segments = 4096; // of one member, at most
+
+} // namespace anyla::tuned
