@@ -188,9 +188,9 @@ template <class Team, class T, int R, int C> struct Elimination {
             const unsigned tag = rows.tag[r] == Tag::of(k) ? displaced : rows.tag[r];
             rows.tag[r] = opaque(is_pivot[r] ? Tag::finished | k << Team::mark_bits : tag);
             const bool is_below = Tag::is_live(rows.tag[r]);
-            const T quotient = rows.a[r][k] * pivot_row[k];
-            multipliers[r] = is_below ? quotient : T{};
-            rows.a[r][k] = is_below ? quotient : rows.a[r][k];
+            const T ratio = rows.a[r][k] * pivot_row[k];
+            multipliers[r] = is_below ? ratio : T{};
+            rows.a[r][k] = is_below ? ratio : rows.a[r][k];
         }
 #pragma unroll
         for (int j = k + 1; j < C; j++)

@@ -182,6 +182,18 @@ template <bool SkipZero, class T> ANYLA_DEVICE Divisor<T> make_divisor(T d)
     return {gives_zero ? T{} : quick_reciprocal(scaled).value, scale_bits};
 }
 
+template <class T> __device__ __noinline__ T scaled_quotient(T x, T d)
+{
+    return make_divisor<false>(d).divide(x);
+}
+
+// x / d, for a d that is used once.
+template <class T> ANYLA_DEVICE T quotient(T x, T d)
+{
+    const Reciprocal<T> quick = quick_reciprocal(d);
+    return quick.valid ? x * quick.value : scaled_quotient(x, d);
+}
+
 // The value that lane `source` of this lane's aligned group holds. The whole warp calls it.
 template <int Lanes, class T> ANYLA_DEVICE T group_read(T value, int source)
 {

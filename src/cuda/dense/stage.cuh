@@ -21,8 +21,9 @@ struct Extent {
     ANYLA_DEVICE int quotient(int x) const { return __umulhi(2 * x, magic); }
 };
 
-// A share that is evenly spaced runs of whole 16-byte units, in both memories.
+// A share that is evenly spaced runs, in both memories.
 struct Runs {
+    bool wide; // the unit is 16 bytes, not an element
     int units; // in all; zero if the share is not of this form
     Extent run;
     int shared_gap; // units between runs
@@ -81,21 +82,29 @@ template <Direction direction, class Place> ANYLA_DEVICE void move_items(int cou
     }
 }
 
+template <Direction direction, class Unit>
+ANYLA_DEVICE void move_runs(const Stage &stage, void *start)
+{
+    const Runs &runs = stage.runs;
+    Unit *const shared = shared_memory<Unit>(stage.offset);
+    Unit *const global = static_cast<Unit *>(start);
+    move_items<direction>(runs.units, [&](int unit) {
+        const int run = runs.run.quotient(unit);
+        return Pair<Unit>{global + (unit + run * runs.global_gap),
+                          shared + (unit + run * runs.shared_gap), true};
+    });
+}
+
 template <Direction direction, Part part, class T>
 ANYLA_DEVICE void move_share(const Stage &stage, const Batch<T> &batch, Share share)
 {
     const Runs &runs = stage.runs;
     if (part == Part::whole && runs.units > 0 && share.members == stage.members &&
         share.columns == stage.columns) {
-        auto *const shared = shared_memory<uint4>(stage.offset);
-        auto *const global = reinterpret_cast<uint4 *>(&batch.view(0, share.first_column) +
-                                                       share.first_member * batch.member_stride);
-        move_items<direction>(runs.units, [&](int unit) {
-            const int run = runs.run.quotient(unit);
-            return Pair<uint4>{global + (unit + run * runs.global_gap),
-                               shared + (unit + run * runs.shared_gap), true};
-        });
-        return;
+        T *const start =
+            &batch.view(0, share.first_column) + share.first_member * batch.member_stride;
+        return runs.wide || sizeof(T) == 16 ? move_runs<direction, uint4>(stage, start)
+                                            : move_runs<direction, T>(stage, start);
     }
     move_items<direction>(stage.members * stage.matrix.size, [&](int item) {
         const Extent fastest = stage.members_first ? stage.block : stage.matrix;
@@ -183,12 +192,13 @@ class StagePlanner {
 
         const auto address = reinterpret_cast<uintptr_t>(view.base) + view.offset * sizeof(T);
         const int count = members_ * size / run.length;
-        if (run.fits && view.base && address % 16 == 0 && run.length % unit == 0 &&
-            run.stride % unit == 0 && members_ * member_stride % unit == 0 &&
-            std::abs(run.stride) < INT32_MAX / count)
-            stage.runs = {members_ * size / unit, Extent::of(run.length / unit),
-                          (run.pitch - run.length) / unit,
-                          static_cast<int>(run.stride - run.length) / unit};
+        const bool wide = address % 16 == 0 && run.length % unit == 0 && run.stride % unit == 0 &&
+                          members_ * member_stride % unit == 0;
+        const int each = wide ? unit : 1;
+        if (run.fits && view.base && std::abs(run.stride) < INT32_MAX / count)
+            stage.runs = {wide, members_ * size / each, Extent::of(run.length / each),
+                          (run.pitch - run.length) / each,
+                          static_cast<int>(run.stride - run.length) / each};
         return stage;
     }
 

@@ -28,10 +28,10 @@ ANYLA_DEVICE void substitute(Triangle<Tile<T>> triangle, Tile<T> from, Tile<T> t
             second = minus_product(second, second_row.get(0, j), x[j]);
         }
         if (!triangle.unit_diagonal)
-            first = make_divisor<false>(first_row.get(0, i)).divide(first);
+            first = quotient(first, first_row.get(0, i));
         second = minus_product(second, second_row.get(0, i), first);
         if (!triangle.unit_diagonal)
-            second = make_divisor<false>(second_row.get(0, next)).divide(second);
+            second = quotient(second, second_row.get(0, next));
         to(next) = x[i + 1] = second;
         to(i) = x[i] = first;
     }
@@ -41,7 +41,7 @@ ANYLA_DEVICE void substitute(Triangle<Tile<T>> triangle, Tile<T> from, Tile<T> t
 template <int N, class T>
 ANYLA_DEVICE void solve_column(Factors kind, Tile<T> factors, Tile<T> b, Tile<T> x, int n)
 {
-#pragma unroll 1
+#pragma unroll(N <= 6 ? 2 : 1)
     for (int pass = 0; pass < 2; pass++) {
         const Tile<T> to = pass ? x.upside_down(n) : x;
         substitute<N>(triangle_of(kind, factors, n, pass), pass ? to : b, to, n);

@@ -5,15 +5,8 @@
 #include "matrix.cuh"
 
 #include <algorithm>
-#include <cstdlib>
 
 namespace anyla {
-
-inline int tune(const char *name, int usual)
-{
-    const char *text = getenv(name);
-    return text ? atoi(text) : usual;
-}
 
 namespace tuned {
 
