@@ -115,9 +115,11 @@ template <class T> std::array<Axis, 3> lay_out(Parcel<T> &parcel, std::array<Axi
         if (order(axis) == INT64_MAX)
             break;
         const int bytes = span * sizeof(T);
-        const bool is_padded = axis.pitch == &parcel.member_pitch
-                                   ? bytes % 32 == 0 && bytes <= 1024
-                                   : bytes % tuned::gemm_padded_line_bytes == 0;
+        const bool is_padded =
+            axis.pitch == &parcel.member_pitch
+                ? bytes % 32 == 0 && bytes <= 1024
+                : bytes % tuned::gemm_padded_line_bytes == 0 &&
+                      (!std::is_same_v<T, double> || bytes >= tuned::gemm_padded_double_from);
         *axis.pitch = span + (is_padded ? per_16_bytes<T> : 0);
         span = *axis.pitch * axis.size;
         if (count > 0 && !is_padded &&
