@@ -9,8 +9,7 @@
 
 enum { UPDATE_WIDTH = (VECTOR_BYTES == 64 ? 4 : 2) / PARTS };
 
-/* Exchanges the chosen lanes of `row` and `top`. Whole vectors are stored, and not just those
- * lanes, so that a later load of the same row can be served from the store. */
+/* Exchanges the chosen lanes of `row` and `top`. */
 INLINE void exchange_lanes(vector *top, vector *row, int64_t height, lane_mask mask, int width)
 {
     UNROLLED
@@ -18,6 +17,20 @@ INLINE void exchange_lanes(vector *top, vector *row, int64_t height, lane_mask m
         vector other = row[c * height];
         row[c * height] = choose(mask, top[c], other);
         top[c] = choose(mask, other, top[c]);
+    }
+}
+
+/* The same for one lane, whose part of `top` is still at `old_top`. Storing that lane alone delays
+ * the next load of the whole row, but takes less of the cache's time than a vector would. */
+INLINE void exchange_one_lane(vector *top, const vector *old_top, vector *row, int64_t height,
+                              int lane, int width)
+{
+    OPAQUE(row);
+    OPAQUE(old_top);
+    UNROLLED
+    for (int c = 0; c < width; c++) {
+        top[c] = choose(only_lane(lane), splat_lane(row + c * height, lane), top[c]);
+        set_lane(row + c * height, lane, get_lane(old_top + c * height, lane));
     }
 }
 
@@ -44,7 +57,8 @@ INLINE void swap_columns(const lane_group *group, vector *columns, int64_t first
             const integer *pivot_rows = (const integer *)&pivots[k];
             UNROLLED
             for (int lane = 0; lane < LANES; lane++)
-                exchange_lanes(top, columns + pivot_rows[lane], height, only_lane(lane), width);
+                exchange_one_lane(top, columns + k, columns + pivot_rows[lane], height, lane,
+                                  width);
         }
         UNROLLED
         for (int c = 0; c < width; c++)

@@ -20,7 +20,7 @@ enum {
      * factor-solve --sizes 48-72, and likewise cholesky, and lu --layout interleaved */
     LANES_LIMIT = 64,
     /* Storing L needs the deferred swaps. lu --sizes 40-64 */
-    LANES_STORED_LU_LIMIT = VECTOR_BYTES == 64 ? 52 : 60,
+    LANES_STORED_LU_LIMIT = VECTOR_BYTES == 64 ? 61 : 60,
     /* Factoring, with enough right-hand sides to fill a vector. inv --sizes 32-64 */
     LANES_INVERSE_LIMIT = 44,
     /* solve --sizes 32-64 */

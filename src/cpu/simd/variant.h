@@ -64,6 +64,10 @@ typedef struct scalar {
 #define UNROLLED
 #endif
 
+/* Hides where a value came from. The compiler would otherwise work out an address for every column
+ * in advance, and run out of registers to keep them in. */
+#define OPAQUE(value) __asm__("" : "+r"(value))
+
 #define OUT_OF_LINE static __attribute__((noinline))
 #define RARELY(condition) __builtin_expect(!!(condition), 0)
 
