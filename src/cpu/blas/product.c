@@ -2,6 +2,7 @@
 #include "cpu/blas/product.h"
 
 #include "cpu/blas/tuning.h"
+#include "cpu/blas/view.h"
 #include "cpu/product_forms.h"
 #include "cpu/variants.h"
 
@@ -13,21 +14,32 @@ static double vectors_in(int64_t length)
     return (double)divide_up(length, WIDTH);
 }
 
-static double staging_cost(const dense_operand *x, int64_t rows, int64_t columns)
+/* Of a copy into contiguous columns, from lines whose elements are `step` apart. */
+static double copy_cost(int64_t step, int64_t rows, int64_t columns)
 {
-    if (x->row_stride == 1)
-        return 0;
-    const bool transposes = x->column_stride == 1 && columns > 1;
+    const bool transposes = step == 1 && columns >= PIECE && columns > 1;
     return (transposes ? TRANSPOSED_VECTOR_COST * vectors_in(rows) : (double)rows) *
            (double)columns;
+}
+
+static double staging_cost(const dense_operand *x, int64_t rows, int64_t columns)
+{
+    return x->row_stride == 1 ? 0 : copy_cost(x->column_stride, rows, columns);
+}
+
+/* C is copied the other way, so its rows are the columns of the copy. */
+static double unstaging_cost(const product_job *job)
+{
+    const int64_t lines = job->rows;
+    const int64_t length = job->columns;
+    return job->c.row_stride == 1 ? 0 : copy_cost(job->c.column_stride, length, lines);
 }
 
 static double cost_by_rows(const product_job *job)
 {
     const double results = vectors_in(job->rows) * (double)job->columns;
     return results * ((double)job->depth * PARTS + 2) +
-           staging_cost(&job->a, job->rows, job->depth) +
-           staging_cost(&job->c, job->rows, job->columns);
+           staging_cost(&job->a, job->rows, job->depth) + unstaging_cost(job);
 }
 
 static double cost_by_depth(const product_job *job)

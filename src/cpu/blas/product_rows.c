@@ -16,8 +16,9 @@ enum { PANEL_ROWS = TILE_VECTORS * WIDTH };
 
 /* How an operand's next chunk is fetched: from `offset` bytes after its present one. */
 typedef struct fetch_plan {
+    int operand;
     int64_t offset;
-    int64_t step;
+    int64_t bytes;
 } fetch_plan;
 
 /* The layout of a worker's copy of an operand, if it has one. */
@@ -37,6 +38,7 @@ typedef struct rows_plan {
     int64_t column_tasks;
     stage stages[3]; /* this and the next for A, B and C */
     fetch_plan fetches[3];
+    int64_t fetch_step;
     bool fetches_c; /* tile by tile, when whole members are too large to fetch */
     bool is_tall;   /* one tile wide, and with nothing to stage */
     scratch memory;
@@ -133,6 +135,17 @@ static void multiply_tall(tile_run *run, extent size, even_split vectors)
     }
 }
 
+INLINE lookahead lookahead_from(const rows_plan *plan, const scalar *const origins[3])
+{
+    uintptr_t starts[3];
+    UNROLLED
+    for (int i = 0; i < 3; i++)
+        starts[i] =
+            (uintptr_t)origins[plan->fetches[i].operand] + (uintptr_t)plan->fetches[i].offset;
+    return (lookahead){
+        starts[0], {starts[1] - starts[0], starts[2] - starts[0]}, (uintptr_t)plan->fetch_step};
+}
+
 static void run_block(const rows_plan *plan, extent start, extent size, const tiling *tiles,
                       int worker)
 {
@@ -140,13 +153,9 @@ static void run_block(const rows_plan *plan, extent start, extent size, const ti
     const view a = view_at(view_of(&job->a), start.rows, 0, start.members);
     const view b = view_at(view_of(&job->b), 0, start.columns, start.members);
     const view c = view_at(view_of(&job->c), start.rows, start.columns, start.members);
-    const scalar *origins[3] = {a.data, b.data, c.data};
     tile_run run;
     run.members = size.members;
-    UNROLLED
-    for (int i = 0; i < 3; i++)
-        run.ahead[i] = (lookahead){(uintptr_t)origins[i] + (uintptr_t)plan->fetches[i].offset,
-                                   (uintptr_t)plan->fetches[i].step};
+    run.ahead = lookahead_from(plan, (const scalar *[3]){a.data, b.data, c.data});
 
     for (int64_t k = 0; k < job->depth; k += plan->depth_block) {
         run.depth = smaller(plan->depth_block, job->depth - k);
@@ -267,8 +276,8 @@ static void plan_stages(rows_plan *plan, int threads)
         plan_stage(plan, 2, &job->c, rows, plan->task.columns, threads);
 }
 
-/* Spreads the next chunk over the `steps` of the present one, unless it is mostly gaps. */
-static fetch_plan plan_fetch(const dense_operand *x, extent size, int64_t steps)
+/* The next chunk, unless it is mostly gaps. */
+static fetch_plan plan_fetch(int operand, const dense_operand *x, extent size)
 {
     const int64_t reaches[3] = {(size.rows - 1) * x->row_stride,
                                 (size.columns - 1) * x->column_stride,
@@ -280,11 +289,14 @@ static fetch_plan plan_fetch(const dense_operand *x, extent size, int64_t steps)
         span += distance(reaches[axis]);
     }
     if (x->member_stride == 0 || span > 3 * size.rows * size.columns * size.members)
-        return (fetch_plan){0, 0};
-    return (fetch_plan){(size.members * x->member_stride + lowest) * ELEMENT_BYTES,
-                        divide_up(span * ELEMENT_BYTES, steps)};
+        return (fetch_plan){operand, 0, 0};
+    return (fetch_plan){operand, (size.members * x->member_stride + lowest) * ELEMENT_BYTES,
+                        span * ELEMENT_BYTES};
 }
 
+/* Spreads the largest operand's next chunk over the steps of the present one. The others go at the
+ * same pace. One that would run far ahead is left to the hardware, and so are B and C if they need
+ * more than a line a step. */
 static void plan_fetches(rows_plan *plan)
 {
     const product_job *job = plan->job;
@@ -296,9 +308,20 @@ static void plan_fetches(rows_plan *plan)
     const tiling tiles = tiling_of(plan->task);
     const int64_t steps = members * tiles.vectors.pieces * tiles.columns.pieces * job->depth;
     plan->fetches_c = false;
-    plan->fetches[0] = plan_fetch(&job->a, (extent){job->rows, job->depth, members}, steps);
-    plan->fetches[1] = plan_fetch(&job->b, (extent){job->depth, job->columns, members}, steps);
-    plan->fetches[2] = plan_fetch(&job->c, (extent){job->rows, job->columns, members}, steps);
+    plan->fetches[0] = plan_fetch(0, &job->a, (extent){job->rows, job->depth, members});
+    plan->fetches[1] = plan_fetch(1, &job->b, (extent){job->depth, job->columns, members});
+    plan->fetches[2] = plan_fetch(2, &job->c, (extent){job->rows, job->columns, members});
+    for (int i = 1; i < 3; i++)
+        if (plan->fetches[i].bytes > CACHE_LINE_BYTES * steps)
+            plan->fetches[i] = (fetch_plan){i, 0, 0};
+    fetch_plan largest = plan->fetches[0];
+    for (int i = 1; i < 3; i++)
+        if (plan->fetches[i].bytes > largest.bytes)
+            largest = plan->fetches[i];
+    for (int i = 0; i < 3; i++)
+        if (plan->fetches[i].bytes * FETCH_RATIO < largest.bytes)
+            plan->fetches[i] = largest;
+    plan->fetch_step = divide_up(largest.bytes, steps);
 }
 
 anyla_status product_by_rows(const product_job *job, int threads)

@@ -19,10 +19,6 @@ typedef struct tile_sums {
     half_vector half[TILE_COLUMNS][PARTS];
 } tile_sums;
 
-/* Hides where a value came from. The compiler would otherwise work out an address for every column
- * in advance, and run out of registers to keep them in. */
-#define OPAQUE(value) __asm__("" : "+r"(value))
-
 /* A tile of several vectors needs no mask: its lowest vector overlaps the one above. */
 INLINE bool is_masked(tile_shape shape)
 {
@@ -106,7 +102,7 @@ INLINE void add_step(tile_sums *sums, view a, const row_of_b *b, tile_shape shap
 }
 
 INLINE void sum_tile(tile_sums *sums, const tile_run *run, view a, const scalar *b_data,
-                     uintptr_t next[3], tile_shape shape, portion last)
+                     lookahead *ahead, tile_shape shape, portion last)
 {
     UNROLLED
     for (int j = 0; j < shape.columns; j++) {
@@ -133,19 +129,18 @@ INLINE void sum_tile(tile_sums *sums, const tile_run *run, view a, const scalar 
         add_step(sums, a, &b, shape, last);
         if (!shape.across) {
             UNROLLED
-            for (int line = 1; line < a_lines; line++)
-                prefetch_soon(next[0] + (uintptr_t)line * CACHE_LINE_BYTES);
-            UNROLLED
-            for (int operand = 0; operand < 3; operand++) {
-                prefetch_soon(next[operand]);
-                next[operand] += run->ahead[operand].step;
-            }
+            for (int line = 0; line < a_lines; line++)
+                prefetch_soon(ahead->next + (uintptr_t)line * CACHE_LINE_BYTES);
+            prefetch_soon(ahead->next + ahead->others[0]);
+            prefetch_soon(ahead->next + ahead->others[1]);
+            ahead->next += ahead->step;
+            OPAQUE(ahead->next);
         }
         a.data += a.column_stride;
         b.fours[0] += one_row;
         if (shape.columns > 4)
             b.fours[1] += one_row;
-    } while (--steps > 0);
+    } while (--steps != 0);
 }
 
 typedef enum finishing_step { GATHER, SCALE, ADD_OLD, STORE } finishing_step;
@@ -194,19 +189,17 @@ INLINE void finish_tile(tile_sums *sums, view c, const weights *w, tile_shape sh
 INLINE void multiply_tiles(tile_run *run, tile_shape shape)
 {
     const portion last = first_elements(run->last);
-    uintptr_t next[3] = {run->ahead[0].next, run->ahead[1].next, run->ahead[2].next};
+    lookahead ahead = run->ahead;
     int64_t member = 0;
     do {
         if (shape.across)
             prefetch_progress(run->fetcher, run->depth * shape.height * shape.columns);
         tile_sums sums;
         sum_tile(&sums, run, view_at(run->a, 0, 0, member), view_at(run->b, 0, 0, member).data,
-                 next, shape, last);
+                 &ahead, shape, last);
         finish_tile(&sums, view_at(run->c, 0, 0, member), run->weights, shape, last);
     } while (++member < run->members);
-    UNROLLED
-    for (int operand = 0; operand < 3; operand++)
-        run->ahead[operand].next = next[operand];
+    run->ahead.next = ahead.next;
 }
 
 /* This and the next turn the shape into a constant. */

@@ -43,9 +43,11 @@ static inline void set_weights(weights both[2], const product_job *job)
     both[1].reads_c = true;
 }
 
-/* Addresses to request from memory, one for each step of the depth. They need not exist. */
+/* Three addresses to request from memory at each step of the depth. They need not exist. They move
+ * together, since the kernel has no registers to spare for a pace of their own. */
 typedef struct lookahead {
     uintptr_t next;
+    uintptr_t others[2]; /* from `next` */
     uintptr_t step;
 } lookahead;
 
@@ -59,7 +61,7 @@ typedef struct tile_run {
     int64_t last; /* 1 to WIDTH elements */
     const weights *weights;
     prefetcher *fetcher; /* multiply_across reports to it */
-    lookahead ahead[3];  /* for A, B and C; advanced by multiply_down */
+    lookahead ahead;     /* advanced by multiply_down */
 } tile_run;
 
 /* Vectors run down the columns of A and C, which are contiguous, and `last` is the length of the

@@ -10,10 +10,13 @@
 
 enum {
     /* Small members are taken in chunks that stay in the first-level cache. gemm --sizes 2-32 */
-    CHUNK_BYTES = 6 << 10,
+    CHUNK_BYTES = 10 << 10,
     /* Nothing larger is fetched ahead, since it would leave the second-level cache before its turn.
      * gemm --sizes 32-160:16 */
     LOOKAHEAD_BYTES = 400 << 10,
+    /* Nor is an operand over this many times smaller than another. Batches of 32 x 8 times 8 x 32.
+     */
+    FETCH_RATIO = 2,
 
     /* A block of B fills about half of the second-level cache. gemm --sizes 256,1024,2048, with
      * ANYLA_BLAS=none */
@@ -28,6 +31,9 @@ enum {
     STREAM_DISTANCE_BYTES = 1024,
     STREAMS = 8,
     ROW_BLOCK = 4096,
+    /* The hardware follows only one line in each page, so shorter ones are read one after the
+     * other. Batches of 4 x k, row-major, times k x 4. */
+    DOT_BLOCK_DEPTH = 4096 / ELEMENT_BYTES,
 
     /* Interleaved batches: the largest block of each size, the room for copies of A and B, and the
      * longest run of members. gemm --layout interleaved --sizes 2-64 */

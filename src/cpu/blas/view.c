@@ -7,7 +7,6 @@
 #include "cpu/simd/transpose.h"
 
 enum {
-    PIECE = 16 / ELEMENT_BYTES,
     /* The hardware does not foresee short lines that lie far apart. */
     FAR_BYTES = 1024,
     LINES_AHEAD = 8,

@@ -6,6 +6,9 @@
 
 #define copy_matrices VARIANT(copy_matrices)
 
+/* Lines with fewer elements than this are too short to be transposed in vectors. */
+enum { PIECE = 16 / ELEMENT_BYTES };
+
 typedef struct view {
     scalar *data;
     int64_t row_stride;
