@@ -22,7 +22,8 @@ struct SmallPlan {
     Stage pivots;
     Stage b;
     Stage x;
-    bool direct; // no matrix is staged
+    bool direct;      // no matrix is staged
+    bool packed_rows; // A and the factors are staged with them
     int boards;
     int probes;
 };
@@ -85,7 +86,11 @@ bool plan_block(SmallPlan &plan, const Gpu &gpu, const Task<T> &task, int lanes,
                 Place place)
 {
     const int to_coalesce = lanes * tuned::interleaved_run_bytes / static_cast<int>(sizeof(T));
-    const int wanted = std::max(tuned::small_threads, is_interleaved(task) ? to_coalesce : 0);
+    int wanted = is_interleaved(task) ? std::max(tuned::interleaved_threads, to_coalesce)
+                                      : tuned::small_threads;
+    // A few members need few threads, unless those have columns to share out.
+    while (wanted > 32 && wanted / 2 >= task.count * lanes && !task.x)
+        wanted /= 2;
     for (plan.threads = wanted; plan.threads >= 32; plan.threads /= 2) {
         plan.members = plan.threads / lanes;
         SharedPlan shared;

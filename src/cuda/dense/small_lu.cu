@@ -94,6 +94,17 @@ ANYLA_DEVICE void use_factors(const Task<T> &task, const SmallPlan &plan, Share 
         store_share(plan.x, task.x, {share.first_member, share.members, 0, plan.columns});
 }
 
+// Calls visit(held, stored) for each 16 bytes of the first `count` entries of a contiguous row.
+// That halves the cost of row-major doubles, whose single entries would meet in the banks.
+template <int C, class T, class Visit>
+ANYLA_DEVICE void each_packet(T (&row)[C], Tile<T> tile, int count, Visit visit)
+{
+#pragma unroll
+    for (int j = 0; j + per_16_bytes<T> <= C; j += per_16_bytes<T>)
+        if (j < count)
+            visit(&row[j], &tile(0, 0) + j);
+}
+
 // `Bare` leaves out all that comes after the factors, and so needs fewer registers.
 template <class T, class B, bool Bare, int Registers>
 __global__ void __maxnreg__(Registers)
@@ -109,6 +120,7 @@ __global__ void __maxnreg__(Registers)
     const int64_t member = share.first_member + slot;
     const bool exists = slot < share.members;
     const bool direct = Bare && R == 1 && plan.direct;
+    const bool packed_rows = Bare && R == 1 && std::is_same_v<T, double> && plan.packed_rows;
 
     Elimination<Team, T, R, N> lu = {{}, task.steps(), task.pivoting};
     if constexpr (B::has_board)
@@ -130,7 +142,11 @@ __global__ void __maxnreg__(Registers)
         const Tile<T> a = plan.a.tile<T>(exists ? slot : 0, task.a.view.conjugated);
         if (!Bare && task.rcond)
             norm = one_norm<G>(a, task.rows);
-        read_rows<G>(lu.rows.a, a, task.rows, task.columns);
+        if (packed_rows)
+            each_packet(lu.rows.a[0], a.from(lane, 0), lane < task.rows ? task.columns : 0,
+                        [](T *held, T *stored) { load_packets<per_16_bytes<T>>(held, stored); });
+        else
+            read_rows<G>(lu.rows.a, a, task.rows, task.columns);
         __syncthreads();
     }
 
@@ -158,7 +174,13 @@ __global__ void __maxnreg__(Registers)
             lu.write_rows(task.factors[member], task.columns);
         return;
     }
-    lu.write_rows(plan.factors.tile<T>(slot), task.columns);
+    const Tile<T> factors = plan.factors.tile<T>(slot);
+    if (packed_rows)
+        each_packet(lu.rows.a[0], factors.from(Tags<Team>::place(lu.rows.tag[0]), 0),
+                    lane < task.rows ? task.columns : 0,
+                    [](T *held, T *stored) { store_packets<per_16_bytes<T>>(stored, held); });
+    else
+        lu.write_rows(factors, task.columns);
     __syncthreads();
     if (task.factors)
         store_share(plan.factors, task.factors, share);
@@ -191,6 +213,7 @@ template <bool Bare, class T, class B> bool launch_bucket(Launcher &launch, cons
     if (!plan_block(plan, launch.gpu, task, B::lanes, registers_per_multiprocessor / registers,
                     place))
         return false;
+    plan.packed_rows = plan.a.has_packed_rows<T>() && plan.factors.has_packed_rows<T>();
     launch(small_lu_kernel<T, B, Bare, registers>, divide_up<int64_t>(task.count, plan.members),
            plan.threads, plan.shared_bytes, task, plan);
     return true;

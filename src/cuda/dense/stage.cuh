@@ -45,6 +45,11 @@ struct Stage {
     Extent line;
     Extent block;
 
+    // Whether every row is whole 16-byte units.
+    template <class T> bool has_packed_rows() const
+    {
+        return column_pitch == 1 && (columns | row_pitch | member_pitch) % per_16_bytes<T> == 0;
+    }
     template <class T> ANYLA_DEVICE Tile<T> tile(int member, bool conjugated = false) const
     {
         return {shared_memory<T>(offset), member * member_pitch, row_pitch, column_pitch,
@@ -106,7 +111,8 @@ ANYLA_DEVICE void move_share(const Stage &stage, const Batch<T> &batch, Share sh
         return runs.wide || sizeof(T) == 16 ? move_runs<direction, uint4>(stage, start)
                                             : move_runs<direction, T>(stage, start);
     }
-    move_items<direction>(stage.members * stage.matrix.size, [&](int item) {
+    const int members = stage.members_first ? stage.members : share.members;
+    move_items<direction>(members * stage.matrix.size, [&](int item) {
         const Extent fastest = stage.members_first ? stage.block : stage.matrix;
         const int slow = fastest.quotient(item);
         const int fast = item - slow * fastest.size;

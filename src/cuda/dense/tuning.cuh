@@ -10,8 +10,9 @@ namespace anyla {
 
 namespace tuned {
 
-// lu --sizes 4-32 [--layout interleaved]
-constexpr int small_threads = 128;
+// lu and inv --sizes 4-32 [--layout interleaved]
+constexpr int small_threads = 64;
+constexpr int interleaved_threads = 128;   // at least
 constexpr int interleaved_run_bytes = 128; // of one entry of a block's members
 
 // lu --sizes 33-128 --dtype f32,f64,c64,c128
