@@ -5,6 +5,9 @@ add_executable(anyla-bench
   timing.c vectors.c verify.c workload.c)
 target_link_libraries(anyla-bench PRIVATE anyla OpenMP::OpenMP_C ${CMAKE_DL_LIBS} m)
 
+add_executable(anyla-bench-market market.c timing.c)
+target_link_libraries(anyla-bench-market PRIVATE anyla)
+
 # Where to look for cuBLAS and cuSOLVER when the loader does not know them.
 target_compile_definitions(anyla-bench PRIVATE
   ANYLA_BENCH_CUDA_LIBRARIES="${CUDAToolkit_LIBRARY_DIR}")

@@ -7,6 +7,7 @@ add_library(anyla_npy STATIC
 target_include_directories(anyla_npy INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(anyla_npy PUBLIC anyla PRIVATE Threads::Threads m)
 
-add_executable(anyla_cli arguments.c dense.c info.c main.c output.c report.c shapes.c singular.c)
+add_executable(anyla_cli
+  arguments.c convert.c dense.c info.c main.c output.c report.c shapes.c singular.c)
 target_link_libraries(anyla_cli PRIVATE anyla_npy)
 set_target_properties(anyla_cli PROPERTIES OUTPUT_NAME anyla)

@@ -27,16 +27,7 @@ typedef struct dense_run {
 
 static exit_status load(const arguments *given, int input, anyla_array *array)
 {
-    const char *path = given->inputs[input];
-    progress_phase("reading", path);
-    if (strcmp(path, "-") == 0)
-        return npy_read(stdin, "standard input", given->type, array);
-    FILE *stream = fopen(path, "rb");
-    if (!stream)
-        return fail_file("read", path);
-    exit_status status = npy_read(stream, path, given->type, array);
-    fclose(stream);
-    return status;
+    return npy_load(given->inputs[input], given->type, array);
 }
 
 static void start_clock(dense_run *run, const char *verb)

@@ -21,7 +21,9 @@ static const command commands[] = {
      command_lu},
     {"solve", "solve A.npy B.npy -o X.npy", "solves A X = B", 2, command_solve},
     {"inv", "inv A.npy -o X.npy", "the inverse", 1, command_inv},
-    {"gemm", "gemm A.npy B.npy -o C.npy", "C = A B, as NumPy's A @ B", 2, command_gemm}};
+    {"gemm", "gemm A.npy B.npy -o C.npy", "C = A B, as NumPy's A @ B", 2, command_gemm},
+    {"convert", "convert A.mtx -o A.npy", "Matrix Market to a dense array, or the other way", 1,
+     command_convert}};
 
 enum { COMMAND_COUNT = sizeof commands / sizeof *commands };
 

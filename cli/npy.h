@@ -21,6 +21,9 @@ enum {
  * integers and booleans as f64, and float16 as f32. Memory grows only as data really arrives. */
 exit_status npy_read(FILE *stream, const char *name, int32_t type, anyla_array *array);
 
+/* The same from a path, where "-" is standard input. */
+exit_status npy_load(const char *path, int32_t type, anyla_array *array);
+
 /* Writes and flushes a gapless array, in the order that it has. */
 exit_status npy_write(FILE *stream, const char *name, const anyla_array *array);
 

@@ -26,7 +26,7 @@ static exit_status refuse_foreign(const reader *file, const char *start, size_t 
     } formats[] = {
         {"PK", "is a .npz (zip) archive, not a .npy file; unzip it, and give one of its arrays"},
         {"\x1f\x8b", "is compressed with gzip, not a .npy file; unpack it first"},
-        {"%%Matr", "is a Matrix Market file, not a .npy file; save it with numpy.save"},
+        {"%%Matr", "is a Matrix Market file, not a .npy file; anyla convert makes one of it"},
         {"", "is not a .npy file, as numpy.save writes: it lacks the NUMPY signature"}};
     if (length == 0)
         return fail(STATUS_USAGE, "%s is empty, not a .npy file", file->name);
@@ -177,5 +177,18 @@ exit_status npy_read(FILE *stream, const char *name, int32_t type, anyla_array *
     if (status != STATUS_DONE)
         free(file.values);
     free(chunk);
+    return status;
+}
+
+exit_status npy_load(const char *path, int32_t type, anyla_array *array)
+{
+    progress_phase("reading", path);
+    if (strcmp(path, "-") == 0)
+        return npy_read(stdin, "standard input", type, array);
+    FILE *stream = fopen(path, "rb");
+    if (!stream)
+        return fail_file("read", path);
+    exit_status status = npy_read(stream, path, type, array);
+    fclose(stream);
     return status;
 }

@@ -19,6 +19,8 @@ typedef struct output {
     char temporary[PATH_MAX];
     volatile sig_atomic_t has_temporary;
     bool existed;
+    bool is_text;
+    bool is_standard; /* written to standard output */
     FILE *stream;
 } output;
 
@@ -129,11 +131,12 @@ static exit_status open_existing(output *file, const struct stat *status, const 
     bool is_standard = fstat(STDOUT_FILENO, &standard) == 0 && same_file(status, &standard);
     if (S_ISREG(status->st_mode))
         TRY(refuse_inputs(file, status, given));
-    if (is_standard && isatty(STDOUT_FILENO))
+    if (is_standard && !file->is_text && isatty(STDOUT_FILENO))
         return fail(STATUS_USAGE, "a .npy file is binary, so it is not written to a terminal");
 
     if (is_standard && (!S_ISCHR(status->st_mode) || strcmp(file->name, "-") == 0)) {
         TRY(report_yield_standard_output());
+        file->is_standard = true;
         file->stream = fdopen(dup(STDOUT_FILENO), "wb");
     } else if (!S_ISREG(status->st_mode)) {
         file->stream = fopen(file->name, "wb");
@@ -157,6 +160,16 @@ exit_status outputs_add(const arguments *given, const char *suffix)
     mode_t mask = umask(0);
     umask(mask);
     return open_temporary(file, 0666 & ~mask);
+}
+
+exit_status outputs_add_text(const arguments *given, const char **path)
+{
+    output *file = &outputs[output_count];
+    file->is_text = true;
+    TRY(outputs_add(given, ""));
+    remove_temporaries(); /* it has shown that the folder can be written */
+    *path = file->is_standard ? "/dev/stdout" : file->name;
+    return STATUS_DONE;
 }
 
 /* A network file system may report a full disk only at fsync or close. */

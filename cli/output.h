@@ -13,6 +13,9 @@ enum { MAX_OUTPUTS = 3 };
  * of the inputs, is refused now, before any work. */
 exit_status outputs_add(const arguments *given, const char *suffix);
 
+/* The same for a text file that the library writes, whole or not at all, to `path`. */
+exit_status outputs_add_text(const arguments *given, const char **path);
+
 /* Writes one array to each output, in the order they were added, and makes them all appear. */
 exit_status outputs_commit(const anyla_array *const *arrays);
 

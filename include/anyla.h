@@ -41,7 +41,8 @@ typedef enum anyla_status {
     ANYLA_ERROR_ARGUMENT = 1,      /* the call is wrong: a shape, type, pointer, key or value */
     ANYLA_ERROR_UNAVAILABLE = 2,   /* the device, or a library that it needs, cannot be used */
     ANYLA_ERROR_OUT_OF_MEMORY = 3, /* on the host or on the device */
-    ANYLA_ERROR_DEVICE = 4         /* the device faulted or was reset; outputs are undefined */
+    ANYLA_ERROR_DEVICE = 4,        /* the device faulted or was reset; outputs are undefined */
+    ANYLA_ERROR_FILE = 5 /* the system failed to read or write a file, as on a full disk */
 } anyla_status;
 
 /* Why this thread's latest failed call failed: the function, the argument, what was wrong and what
@@ -453,6 +454,60 @@ anyla_status anyla_list_cholesky_factor(anyla_context *context, anyla_triangle t
 anyla_status anyla_list_cholesky_solve(anyla_context *context, anyla_triangle triangle,
                                        const anyla_list *factor, const anyla_list *b,
                                        const anyla_list *x, const anyla_options *options);
+
+/* ---- Matrix Market files --------------------------------------------------------------------- */
+
+/* The contents of a file. Threads may share one. The views of these functions may be in any memory
+ * but the device's. A wrong path or a faulty file is ANYLA_ERROR_ARGUMENT, and the message gives
+ * the line and the cause. gzip needs zlib at run time, or else gives ANYLA_ERROR_UNAVAILABLE. */
+typedef struct anyla_market anyla_market;
+
+/* Reads a whole file or pipe, plain or gzip, in any locale. Each value is rounded once, correctly,
+ * to `type`; 0 means c128 for a complex file and f64 for any other. A type that would drop
+ * imaginary parts or fractions is refused, and so is a value too large for it. A pattern's values
+ * are 1. On failure *matrix is null. */
+anyla_status anyla_market_read(anyla_market **matrix, const char *path, int32_t type);
+void anyla_market_destroy(anyla_market *matrix);
+
+/* Facts about the file, by name. A string is in lower case, and stays valid.
+ *
+ *   "rows", "columns"  integer: a vector has one column
+ *   "entries"          integer: the number of triplets, with symmetry expanded
+ *   "stored_entries"   integer: the number in the file
+ *   "type"             integer: the anyla_type of the values
+ *   "object"           string: "matrix" or "vector"
+ *   "format"           string: "coordinate" or "array"
+ *   "field"            string: "real", "complex", "integer" or "pattern"
+ *   "symmetry"         string: "general", "symmetric", "skew-symmetric" or "hermitian"
+ */
+anyla_status anyla_market_get_integer(const anyla_market *matrix, const char *key, int64_t *value);
+anyla_status anyla_market_get_string(const anyla_market *matrix, const char *key,
+                                     const char **value);
+
+/* The entries in the file's order, each followed by its mirror image if it has one. Duplicates and
+ * zeros are kept. The views are vectors of length "entries". Indices are i32 or i64, and count from
+ * `base`, 0 or 1. `values` has the type that was read, or is null. */
+anyla_status anyla_market_get_triplets(const anyla_market *matrix, int32_t base,
+                                       const anyla_array *row_indices,
+                                       const anyla_array *column_indices,
+                                       const anyla_array *values);
+
+/* The whole matrix, with duplicates summed. `a` has the type that was read, and is (rows, columns),
+ * or (rows) if there is one column. */
+anyla_status anyla_market_get_dense(const anyla_market *matrix, const anyla_array *a);
+
+/* Each writes a file that appears whole or not at all, with digits that read back to the same
+ * values, and with gzip if `path` ends in ".gz". The type of the values gives the field. `symmetry`
+ * is one of the strings above, or null for "general".
+ *
+ * `a` is a matrix, or a vector for one column, and must have the symmetry exactly. */
+anyla_status anyla_market_write_dense(const char *path, const anyla_array *a, const char *symmetry);
+
+/* Triplets with a symmetry are those of the lower triangle alone. Null `values` give a pattern. */
+anyla_status anyla_market_write_triplets(const char *path, int64_t rows, int64_t columns,
+                                         int32_t base, const anyla_array *row_indices,
+                                         const anyla_array *column_indices,
+                                         const anyla_array *values, const char *symmetry);
 
 #ifdef __cplusplus
 } /* extern "C" */

@@ -29,6 +29,7 @@ add_library(anyla SHARED
   ops/axes.c ops/blas_call.c ops/cholesky.c ops/dense_batch.c ops/dense_call.c ops/dense_check.c
   ops/list.c ops/list_admit.c ops/list_call.c ops/list_check.c ops/list_groups.c ops/lu.c
   ops/product.c ops/vector.c)
+add_subdirectory(market)
 target_include_directories(anyla
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
   PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})

@@ -19,7 +19,7 @@ function(anyla_add_cli_test name device topic)
                                     $<TARGET_FILE:anyla_cli> ${device} ${topic})
 endfunction()
 
-foreach(topic IN ITEMS results gemm formats outputs usage memory)
+foreach(topic IN ITEMS results gemm convert formats outputs usage memory)
   anyla_add_cli_test(${topic}.cpu cpu ${topic})
 endforeach()
 set_tests_properties(cli.memory.cpu PROPERTIES LABELS no-sanitizer)

@@ -1,0 +1,29 @@
+/* A Matrix Market file in memory: its header, and its entries as the file stores them. Symmetry is
+ * expanded only when they are handed out. */
+#ifndef ANYLA_MARKET_MARKET_H
+#define ANYLA_MARKET_MARKET_H
+
+#include "market/header.h"
+
+struct anyla_market {
+    market_header header;
+    int32_t type;       /* of `values` */
+    int32_t index_type; /* of `indices`: the narrowest that holds them */
+    int64_t stored;
+    int64_t mirrored; /* stored entries that stand for two */
+    void *indices;    /* row, then column, from 0; null for an array */
+    void *values;
+};
+
+/* Reads all that follows the size line into a matrix that has its header and types. */
+anyla_status entries_read(text_source *source, anyla_market *matrix);
+
+/* The row at which an array's column starts, in the file. */
+static inline int64_t array_first_row(const market_header *header, int64_t column)
+{
+    if (header->symmetry == SYMMETRY_GENERAL)
+        return 0;
+    return header->omits_diagonal ? column + 1 : column;
+}
+
+#endif
