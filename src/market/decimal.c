@@ -70,26 +70,16 @@ typedef struct decimal {
     int slack;
 } decimal;
 
-/* Appends a run of digits, eight at a time where it can. */
+/* Appends a run of digits, eight at a time. */
 static inline const char *take_digits(const char *at, uint64_t *digits)
 {
-    const uint64_t ones = 0x0101010101010101;
-    uint64_t sum = *digits;
-    for (;; at += 8) {
-        uint64_t word;
-        memcpy(&word, at, sizeof word);
-        if (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)
-            word = __builtin_bswap64(word);
-        word ^= '0' * ones;
-        if ((word | (word + 6 * ones)) & 0xf0 * ones)
-            break;
-        word = (word * 10 + (word >> 8)) & 0x00ff00ff00ff00ff;
-        word = (word * 100 + (word >> 16)) & 0x0000ffff0000ffff;
-        sum = sum * 100000000 + (uint32_t)(word * 10000 + (word >> 32));
+    static const uint32_t scales[] = {1,      10,      100,      1000,     10000,
+                                      100000, 1000000, 10000000, 100000000};
+    for (int count = 8; count == 8; at += count) {
+        uint64_t value;
+        count = take_eight_digits(at, &value);
+        *digits = *digits * scales[count] + value;
     }
-    for (; is_digit(*at); at++)
-        sum = 10 * sum + (uint64_t)(*at - '0');
-    *digits = sum;
     return at;
 }
 

@@ -7,6 +7,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <string.h>
 
 enum { DECIMAL_PADDING = 8, DECIMAL_MAX_BYTES = 40 };
 
@@ -34,6 +35,25 @@ static inline bool is_digit(char byte)
     return (unsigned char)(byte - '0') < 10;
 }
 
+/* Counts the digits that start the next eight bytes, and gives their value. There is no branch on
+ * the count, which in a file's indices cannot be predicted. */
+static inline int take_eight_digits(const char *at, uint64_t *value)
+{
+    const uint64_t ones = 0x0101010101010101;
+    uint64_t word;
+    memcpy(&word, at, sizeof word);
+    if (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)
+        word = __builtin_bswap64(word);
+    word ^= '0' * ones;
+    uint64_t others = (word | (word + 6 * ones)) & 0xf0 * ones;
+    int count = others ? __builtin_ctzll(others) / 8 : 8;
+    word = word << (32 - 4 * count) << (32 - 4 * count);
+    word = (word * 10 + (word >> 8)) & 0x00ff00ff00ff00ff;
+    word = (word * 100 + (word >> 16)) & 0x0000ffff0000ffff;
+    *value = (uint32_t)(word * 10000 + (word >> 32));
+    return count;
+}
+
 /* The same as decimal_read, for a sign and digits. */
 static inline decimal_outcome decimal_read_integer(const char **text, int64_t *value)
 {
@@ -45,8 +65,8 @@ static inline decimal_outcome decimal_read_integer(const char **text, int64_t *v
     while (*at == '0')
         at++;
     const char *first = at;
-    uint64_t magnitude = 0;
-    for (; is_digit(*at); at++)
+    uint64_t magnitude;
+    for (at += take_eight_digits(at, &magnitude); is_digit(*at); at++)
         magnitude = 10 * magnitude + (uint64_t)(*at - '0');
     *text = at;
     *value = (int64_t)(negative ? 0 - magnitude : magnitude);

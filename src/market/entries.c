@@ -12,6 +12,9 @@
 
 enum { FIRST_CAPACITY = 1 << 16 };
 
+/* Keeps the place in the line in a register. */
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
 typedef struct entry_reader {
     text_source *source;
     anyla_market *matrix;
@@ -56,7 +59,7 @@ static anyla_status refuse_index(const entry_reader *reader, const char *text, i
                          text[0] == '0' && !is_digit(text[1]) ? "; the format counts from 1" : "");
 }
 
-static inline anyla_status read_index(const entry_reader *reader, const char **at, int axis,
+ALWAYS_INLINE anyla_status read_index(const entry_reader *reader, const char **at, int axis,
                                       int64_t length, int64_t *index)
 {
     const char *start = *at;
@@ -77,6 +80,10 @@ static decimal_outcome read_integer_value(const anyla_market *matrix, const char
     decimal_outcome outcome = decimal_read_integer(at, &integer);
     if (outcome == DECIMAL_ABSENT)
         return outcome;
+    if (outcome == DECIMAL_READ && real_type(matrix->type) == ANYLA_F64) {
+        value->f64[0] = (double)integer;
+        return outcome;
+    }
     if (type_is_floating(matrix->type)) {
         const char *end = start;
         outcome = decimal_read(&end, real_type(matrix->type) == ANYLA_F32, value);
@@ -134,7 +141,7 @@ static anyla_status check_symmetry(entry_reader *reader, int64_t row, int64_t co
 
 static bool resize(void **block, int64_t bytes)
 {
-    void *resized = realloc(*block, (size_t)bytes);
+    void *resized = realloc(*block, (size_t)most(bytes, 1));
     if (resized)
         *block = resized;
     return resized != NULL;

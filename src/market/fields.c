@@ -24,6 +24,13 @@ field_text field_quote(const char *at)
     return result;
 }
 
+bool field_is_printable(const char *at)
+{
+    while (*at > ' ' && *at <= '~')
+        at++;
+    return at == field_end(at);
+}
+
 static bool is_number(const char *at)
 {
     const char *end = field_end(at);
@@ -48,10 +55,8 @@ static const char *why_not_a_number(const char *at)
     if (memchr(at, ',', length))
         return "holds a comma, which could be a decimal mark or a separator; write decimals with a "
                "point, and put only spaces between numbers";
-    for (size_t i = 0; i < length; i++)
-        if (at[i] < ' ' || at[i] > '~')
-            return "holds a byte that is not printable ASCII, such as a no-break space or a "
-                   "typographic minus; write numbers as in -1.5e-3";
+    if (!field_is_printable(at))
+        return UNPRINTABLE_CAUSE;
     return "is not a number such as -1.5e-3";
 }
 

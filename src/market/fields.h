@@ -12,6 +12,10 @@ field_text field_quote(const char *at);
 
 const char *field_end(const char *at);
 
+#define UNPRINTABLE_CAUSE                                                                          \
+    "holds a byte that is not printable ASCII, such as a no-break space or a typographic minus"
+bool field_is_printable(const char *at);
+
 /* What a line holds: `integers` whole numbers, then `reals` of any kind. */
 typedef struct line_form {
     int integers;

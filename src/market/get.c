@@ -1,5 +1,6 @@
 /* Hands out a file's entries, with symmetry expanded, as triplets or as a dense array. */
 #include "core/error.h"
+#include "core/integers.h"
 #include "market/element.h"
 #include "market/host_view.h"
 #include "market/market.h"
@@ -143,7 +144,8 @@ static anyla_status scatter(const anyla_market *matrix, const anyla_array *a)
 static anyla_status check_sums(const anyla_market *matrix)
 {
     const market_header *header = &matrix->header;
-    void *data = calloc((size_t)(header->rows * header->columns), (size_t)type_size(matrix->type));
+    int64_t bytes = header->rows * header->columns * type_size(matrix->type);
+    void *data = calloc((size_t)most(bytes, 1), 1);
     if (!data)
         return fail(ANYLA_ERROR_OUT_OF_MEMORY, "the host is out of memory");
     anyla_array trial =

@@ -48,6 +48,8 @@ static anyla_status refuse_foreign(const text_source *source)
     if (source->filled > 262 && memcmp(source->buffer + 257, "ustar", 5) == 0)
         return fail(ANYLA_ERROR_ARGUMENT, "%s is a tar archive; unpack it, and give a .mtx file",
                     source->path);
+    if (*source->at == '%' && !field_is_printable(source->at))
+        return source_refuse(source, "'%s' " UNPRINTABLE_CAUSE, field_quote(source->at).text);
     return source_refuse(source, "there is no banner such as '%s', but '%s'", EXAMPLE_BANNER,
                          field_quote(source->at).text);
 }

@@ -42,8 +42,8 @@ static void keeps_wide_indices(void)
     anyla_market *matrix;
     scratch_with(BANNER "coordinate pattern general\n2 5000000000 1\n2 4999999999\n");
     REQUIRE(SUCCEEDS(anyla_market_read(&matrix, scratch, 0)));
-    int32_t narrow;
-    int64_t wide;
+    int32_t narrow = 0;
+    int64_t wide = 0;
     anyla_array i = anyla_vector(&narrow, 1), j = anyla_vector(&wide, 1);
     REFUSES(anyla_market_get_triplets(matrix, 0, &j, &i, NULL), "use i64");
     if (SUCCEEDS(anyla_market_get_triplets(matrix, 0, &i, &j, NULL)))

@@ -47,6 +47,7 @@ static void names_the_line_and_the_cause(void)
 {
     static const char *const files[][2] = {
         {"", "is empty"},
+        {"%%MatrixMarket\xc2\xa0matrix array real general\n", "no-break space"},
         {"2 2 1\n1 1 1\n", "line 1: there is no banner"},
         {BANNER "coordinate real\n", "line 1: the banner ends before its symmetry"},
         {BANNER "sparse real general\n", "format is 'sparse', but must be coordinate or array"},
