@@ -2,6 +2,7 @@
 #include "judge.h"
 #include "memory.h"
 #include "suite.h"
+#include "variety.h"
 
 static void many_members(void)
 {
@@ -30,6 +31,42 @@ static void many_right_hand_sides(void)
             trial t = plain_trial(which, floating_type(which + i), shapes[i][0], i == 0 ? 3 : 1);
             t.rhs_count = shapes[i][1];
             t.layout = (layout)((which + i) % 2);
+            run_trial(&t);
+        }
+    }
+}
+
+/* More members than a GPU has multiprocessors, which changes how medium sizes are cut up. */
+static void crowded(void)
+{
+    static const int sizes[] = {90, 121, 175};
+    for (int i = 0; i < OP_COUNT * FLOATING_TYPES && !suite.device_lost; i++) {
+        operation which = (operation)(i / FLOATING_TYPES);
+        for (int j = 0; j < (which == OP_LU ? 6 : 1); j++) {
+            trial t = plain_trial(which, floating_type(i), sizes[(i + j) % COUNT_OF(sizes)], 1);
+            vary_presentation(&t, which == OP_LU ? j / 3 + j % 2 * LAYOUT_COUNT : i % 5);
+            vary_arguments(&t);
+            vary_kind(&t);
+            t.extent = (extent){1, {201}};
+            t.rhs_count = 1 + i % 3 * 10;
+            t.residence = RESIDENCE_DEVICE;
+            t.with_failure = true;
+            run_trial(&t);
+        }
+    }
+}
+
+/* Panels that take more and more of a GPU's cluster of blocks, and then more than one can hold. */
+static void tall_panels(void)
+{
+    static const int heights[] = {4000, 9000, 20000, 40000};
+    for (int i = 0; i < COUNT_OF(heights) * FLOATING_TYPES && !suite.device_lost; i++) {
+        for (int turn = 0; turn < 2; turn++) {
+            trial t = plain_trial(OP_LU, floating_type(i), heights[i / FLOATING_TYPES], 2);
+            t.columns = 37;
+            t.layout = turn == 0 ? LAYOUT_COLUMN : LAYOUT_ROW;
+            t.kind = turn == 0 ? KIND_RANDOM : KIND_TIES;
+            t.in_place = turn == 0;
             run_trial(&t);
         }
     }
@@ -133,6 +170,8 @@ void run_large_problems(void)
     } cases[] = {{"many-right-hand-sides", many_right_hand_sides, EFFORT_QUICK},
                  {"many-members", many_members, EFFORT_CPU},
                  {"many-members-of-33", many_members_of_33, EFFORT_CPU},
+                 {"crowded", crowded, EFFORT_GPU},
+                 {"tall-panels", tall_panels, EFFORT_CPU},
                  {"far-apart", far_apart, EFFORT_CPU},
                  {"full-batch", full_batch, EFFORT_GPU}};
     for (int i = 0; i < COUNT_OF(cases) && !suite.device_lost; i++) {

@@ -69,6 +69,11 @@ static void large(void)
         {700, 1, 300, 2},   {600, 500, 1, 1},    {33, 17, 3001, 3},  {1025, 16, 16, 5},
         {16, 1025, 64, 5},  {1000, 900, 700, 1}, {4201, 30, 70, 1},  {40, 211, 601, 1}};
     run_shapes(BLAS_GEMM, shapes, COUNT_OF(shapes));
+    for (int i = 0; i < FLOATING_TYPES; i++) { /* blocks of long, contiguous dot products */
+        blas_trial t = blas_plain(BLAS_GEMM, floating_type(i), 5, 7, 2051, 3);
+        t.inputs[BLAS_X].transposed = true;
+        blas_run(&t);
+    }
 }
 
 static void large_with_vectors(void)
