@@ -28,4 +28,9 @@ if(ANYLA_TESTS OR ANYLA_EXAMPLES)
   add_subdirectory(examples)
 endif()
 
+# The plugin is loaded, not linked, so nothing else would build it along with a single program.
+if(TARGET anyla_cuda)
+  add_dependencies(anyla_cli anyla_cuda)
+endif()
+
 include(cmake/Install.cmake)

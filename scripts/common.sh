@@ -115,7 +115,7 @@ configure() {
 }
 
 build() {
-    cmake --build --preset "$1" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}"
+    cmake --build --preset "$1" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" "${@:2}"
 }
 
 # Tests run side by side, so their idle OpenMP threads must sleep, not spin.
