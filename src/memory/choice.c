@@ -60,6 +60,12 @@ static double copy_rate(int threads)
     return fmin(threads * machine.thread_bytes, machine.host_bytes);
 }
 
+/* One matrix is factored, or solved with, only after all of it has arrived. */
+static bool needs_whole_members(const call_cost *cost)
+{
+    return cost->kind == WORK_FACTORING || cost->kind == WORK_SPARSE;
+}
+
 static double cpu_seconds(const call_cost *cost, int threads)
 {
     const char *set = "";
@@ -88,9 +94,7 @@ static double gpu_seconds(const call_cost *cost, int copy_threads, const backend
                      cost->jobs * cost->order * kinds[cost->kind].gpu_seconds_per_order;
     double copying =
         cost->bytes / fmin(gpu->link_bytes, cost->pinned ? INFINITY : copy_rate(copy_threads));
-    /* One matrix is factored, or solved with, only after all of it has arrived. */
-    bool whole = cost->kind == WORK_FACTORING || cost->kind == WORK_SPARSE;
-    double exposed = whole ? fmax(1 / cost->members, 0.25) : 0.25;
+    double exposed = needs_whole_members(cost) ? fmax(1 / cost->members, 0.25) : 0.25;
     return cost->jobs * machine.job_seconds + fmax(working, copying) +
            exposed * fmin(working, copying);
 }
@@ -143,6 +147,14 @@ int32_t choose_for_host_arrays(const call_cost *cost, int threads, int copy_thre
     saving = on_cpu - gpu_seconds(cost, copy_threads, &speed);
     loading += speed.is_started ? 0 : machine.context_seconds;
     return saving > 0 && (!started || has_repaid(saving, loading)) ? tied : DEVICE_CPU;
+}
+
+size_t choice_least_room(const call_cost *cost)
+{
+    const double piece = 32 << 20;
+    double one_way = cost->bytes / 2;
+    double member = needs_whole_members(cost) ? one_way / cost->members : 0;
+    return (size_t)fmin(fmax(member, fmin(one_way, piece)), 0x1p62);
 }
 
 void choice_note_start(const call_cost *cost)

@@ -3,6 +3,7 @@
 #define ANYLA_MEMORY_CHOICE_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 typedef enum work_kind {
@@ -32,5 +33,8 @@ int32_t choose_for_host_arrays(const call_cost *cost, int threads, int copy_thre
 
 /* Says that a GPU runs this call, so that what it loads costs nothing from now on. */
 void choice_note_start(const call_cost *cost);
+
+/* The device memory without which a GPU cannot do such a call well, or at all. */
+size_t choice_least_room(const call_cost *cost);
 
 #endif

@@ -195,11 +195,23 @@ static bool forbids_copies(const call_site *site)
     return site->options.values[OPTION_IMPLICIT_COPIES] == FORBIDDEN && !site->copies_on_request;
 }
 
+static bool has_room(call_site *site)
+{
+    const size_t for_loading = 128 << 20; /* kernels and vendor libraries, at first use */
+    size_t needed = choice_least_room(&site->cost);
+    size_t held = site->table->held(site->queue, BUFFER_WORKSPACE);
+    size_t unused = 0;
+    size_t total = 0;
+    return held >= needed || (site->table->memory(site->queue, &unused, &total) == ANYLA_OK &&
+                              held + unused >= needed + for_loading);
+}
+
 /* A GPU that cannot take a call now is no reason to fail one that the CPU can run. */
 static bool enter_quietly(call_site *site, int32_t device)
 {
     error_mute(true);
-    bool ready = enter(site, device) == ANYLA_OK && site->table->wait(site->queue) == ANYLA_OK;
+    bool ready = enter(site, device) == ANYLA_OK && site->table->wait(site->queue) == ANYLA_OK &&
+                 has_room(site);
     error_mute(false);
     return ready;
 }

@@ -238,6 +238,22 @@ static void auto_weighs_the_work_against_the_copies(void)
     anyla_context_destroy(strict);
 }
 
+static void auto_leaves_a_full_gpu_alone(void)
+{
+    anyla_plugin_test_set_flops(30e12);
+    for (int is_full = 0; is_full < 2; is_full++) {
+        anyla_context *context = context_given("auto", "threads=1");
+        anyla_plugin_test_set_memory(is_full ? 1 << 20 : (size_t)1 << 40);
+        exercise_try(context, (exercise){GEMM, 0, 1, 400, 400, 400, .no_beta = true}, NULL);
+        check_ran_on(context, is_full ? "cpu" : "cuda:0");
+        problem_try(context, recipe_in(ANYLA_MEMORY_HOST, LU_FACTOR, 8, 200), false);
+        check_ran_on(context, is_full ? "cpu" : "cuda:0");
+        anyla_context_destroy(context);
+    }
+    anyla_plugin_test_set_memory((size_t)1 << 40);
+    anyla_plugin_test_set_flops(1e6);
+}
+
 int main(int argc, char **argv)
 {
     static const check_case cases[] = {
@@ -251,6 +267,7 @@ int main(int argc, char **argv)
         CHECK_CASE(contexts_share_an_allowance_of_pinned_memory),
         CHECK_CASE(a_list_of_gpus_shares_host_arrays),
         CHECK_CASE(auto_weighs_the_work_against_the_copies),
+        CHECK_CASE(auto_leaves_a_full_gpu_alone),
         CHECK_CASE(a_product_borrows_memory_and_gives_it_back)};
     return check_main(argc, argv, cases, COUNT_OF(cases));
 }
