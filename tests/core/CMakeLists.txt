@@ -2,7 +2,7 @@ enable_language(CXX)
 find_package(OpenMP REQUIRED COMPONENTS C)
 
 add_library(anyla_core_fixture STATIC
-  chores.c chores_sparse.c exercise.c fixture.c problem.c problem_call.c sample.c)
+  chores.c chores_sparse.c endure.c exercise.c fixture.c problem.c problem_call.c sample.c)
 target_link_libraries(anyla_core_fixture PUBLIC anyla anyla_test_support m)
 
 function(add_core_program name)
@@ -83,12 +83,16 @@ if(ANYLA_HAVE_CUDA AND NOT ANYLA_SANITIZE)
     LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/unfit_driver)
   add_core_program(cuda cuda_guest.cu cuda_main.cu cuda_memory.cu cuda_streams.cu)
   target_link_libraries(anyla-test-cuda PRIVATE ${CMAKE_DL_LIBS})
+  add_core_program(cuda-alone cuda_alone.cu)
   if(ANYLA_TEST_GPU)
     add_core_test(cuda anyla-test-cuda)
+    add_core_test(cuda.alone anyla-test-cuda-alone)
+    add_core_test(threads.cuda anyla-test-threads)
     add_core_test(lists.cuda anyla-test-lists cuda)
     add_core_test(mixes.cuda anyla-test-mixes cuda)
     add_core_test(mixes.cuda-twice anyla-test-mixes cuda:0,0 --filter in_pieces)
-    set_tests_properties(core.cuda core.lists.cuda core.mixes.cuda core.mixes.cuda-twice
-                         PROPERTIES LABELS gpu)
+    set_tests_properties(core.cuda core.cuda.alone core.threads.cuda core.lists.cuda
+                         core.mixes.cuda core.mixes.cuda-twice PROPERTIES LABELS gpu)
+    set_tests_properties(core.cuda.alone PROPERTIES RUN_SERIAL ON)
   endif()
 endif()

@@ -6,6 +6,10 @@
 
 #include "fixture.h"
 
+#ifdef __cplusplus
+extern "C" {
+#endif
+
 typedef struct chore {
     const char *name;
     anyla_status (*run)(anyla_context *context);
@@ -30,5 +34,9 @@ typedef struct scratch_name {
     char text[48];
 } scratch_name;
 scratch_name chore_file(const char *ending);
+
+#ifdef __cplusplus
+} /* extern "C" */
+#endif
 
 #endif

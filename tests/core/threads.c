@@ -7,16 +7,24 @@
 #include "test_plugin.h"
 
 #include <pthread.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { THREADS = 16, SHARED_ROWS = 64 };
 
 static pthread_barrier_t barrier;
 
+/* The test plugin has two GPUs, and a real machine may have one. */
+static const char *on_this_plugin(const char *pretend, const char *real)
+{
+    return getenv("ANYLA_PLUGIN") ? pretend : real;
+}
+
 /* Each kind of call starts together in all threads, so that they meet in the same code. */
 static void *call_everything(void *argument)
 {
-    static const char *const devices[] = {"cpu", "cpu", "cuda:0", "cuda:0,1", "auto", NULL};
+    const char *const list = on_this_plugin("cuda:0,1", "cuda:0,0");
+    const char *const devices[] = {"cpu", "cpu", "cuda:0", list, "auto", NULL};
     int number = *(const int *)argument;
     const char *device = devices[number % COUNT_OF(devices)];
     pthread_barrier_wait(&barrier);
@@ -99,7 +107,7 @@ static void threads_share_a_sparse_matrix(void)
     anyla_entries a =
         anyla_triplets(SHARED_ROWS, SHARED_ROWS, SHARED_ROWS, indices, indices, values, 0);
     for (int on_gpu = 0; on_gpu < 2; on_gpu++) {
-        anyla_context *context = context_for(on_gpu ? "cuda:1" : "cpu");
+        anyla_context *context = context_for(on_gpu ? on_this_plugin("cuda:1", "cuda:0") : "cpu");
         if (CHECK_OK(anyla_sparse_create(&shared_matrix, context, &a, NULL)))
             run_threads(solve_with_the_shared_matrix);
         anyla_sparse_destroy(shared_matrix);
