@@ -18,19 +18,21 @@ program openacc_gemm
   call anyla_dgemm('N', 'N', n, n, n, 1d0, x, n, y, n, 0d0, z, n)
   !$acc end host_data
   !$acc end data
-  call report("inside host_data")
+  call report("inside host_data", z)
 
   z = 0
   call anyla_dgemm('N', 'N', n, n, n, 1d0, x, n, y, n, 0d0, z, n)
-  call report("on host arrays")
+  call report("on host arrays", z)
 
 contains
 
-  subroutine report(where)
+  ! gfortran 12 ignores use_device for an array that a contained procedure names, so this is passed.
+  subroutine report(where, c)
     character(*), intent(in) :: where
-    print "(2a, f0.0, 3a, i0, a)", where, ": z(n, n) = ", z(n, n), " from ", &
+    double precision, intent(in) :: c(n, n)
+    print "(2a, f0.0, 3a, i0, a)", where, ": z(n, n) = ", c(n, n), " from ", &
       anyla_get_string("device"), ", with ", anyla_get_integer("staged_bytes"), " bytes copied"
-    if (.not. all(abs(z - expected) < 1d-9)) error stop "wrong product"
+    if (.not. all(abs(c - expected) < 1d-9)) error stop "wrong product"
   end subroutine
 
 end program
