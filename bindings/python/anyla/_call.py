@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+import threading
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -51,6 +53,17 @@ class Result:
 
     def __init__(self, kind: Kind, array: Array, view: View) -> None:
         self.kind, self.array, self.view = kind, array, view
+
+
+class _Spares(threading.local):
+    """Each GPU's idle array of statuses. Making one can take longer than a call's work."""
+
+    def __init__(self) -> None:
+        self.statuses: dict[int, Result] = {}
+
+
+_spares = _Spares()
+_MOST_SPARE_STATUSES = 1 << 23
 
 
 def leading_kind(operands: Sequence[Operand]) -> Kind:
@@ -138,8 +151,27 @@ class Call:
         return Result(kind, array, self._view(kind, array, dtype))
 
     def statuses(self, shape: Shape, are_returned: bool) -> Result:
-        """An `info`. One that only we read, on the host, is quickest as a NumPy array."""
-        return self.new(shape, INT32, None if are_returned or self.kind.gpu is not None else NUMPY)
+        """An `info`. Unless it is returned, only `failures` may read it."""
+        if are_returned or self.kind.gpu is None or 0 in shape:
+            return self.new(shape, INT32, None if are_returned else NUMPY)
+        length = math.prod(shape) + 1  # has_failures needs one more
+        spare = _spares.statuses.pop(self.kind.gpu, None)
+        if spare is None or spare.array.shape[0] < length:
+            spare = self.new((length,), INT32)
+        strides = tuple(math.prod(shape[axis + 1 :]) for axis in range(len(shape)))
+        return Result(self.kind, spare.array, spare.view.restrided(shape, strides))
+
+    def failures(self, info: Result) -> Array | None:
+        """Such statuses as a NumPy array, or None if all are zero. On a GPU, it waits."""
+        if info.kind.gpu is None:
+            return info.array if np.count_nonzero(info.array) else None
+        if _core.has_failures(self._context, info.view.address, math.prod(info.view.shape)):
+            fetched = self.new(info.view.shape, INT32, NUMPY)
+            self.copy(info.view, fetched.view)
+            return fetched.array
+        if info.array.shape[0] <= _MOST_SPARE_STATUSES:
+            _spares.statuses[info.kind.gpu] = info
+        return None
 
     def result(
         self, shape: Shape, dtype: DType, source: Operand | None = None, overwrite: bool = False

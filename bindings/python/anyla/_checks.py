@@ -2,20 +2,14 @@
 
 from __future__ import annotations
 
-import math
-
 import numpy as np
 from numpy.linalg import LinAlgError
 
 from ._call import Call, Operand, Result
-from ._kinds import NUMPY
-from ._views import INT32, Array, Shape, View, broadcast
+from ._views import Array, Shape, View, broadcast
 
 SINGULAR = "Singular matrix: pivot {code} of {matrix} is exactly zero"
 INDEFINITE = "Matrix is not positive definite: {matrix} fails at its leading minor of order {code}"
-
-# So many statuses reach the host sooner than the arrays' library could reduce them.
-_QUICKLY_FETCHED = 1 << 14
 
 
 def check_square(a: Operand, exception: type[Exception] = LinAlgError) -> None:
@@ -58,14 +52,8 @@ def as_sides(b: Operand, right: View, x: View) -> tuple[View, View]:
 
 def first_failure(call: Call, info: Result) -> tuple[str, int] | None:
     """Names the first matrix whose `info` is not zero, and gives that. On a GPU, it waits."""
-    codes = info.array
-    if info.kind is not NUMPY:
-        if math.prod(codes.shape) > _QUICKLY_FETCHED and not info.kind.xp.max(codes):
-            return None
-        fetched = call.new(info.view.shape, INT32, NUMPY)
-        call.copy(info.view, fetched.view)
-        codes = fetched.array
-    if not np.count_nonzero(codes):
+    codes = call.failures(info)
+    if codes is None:
         return None
     failed = np.flatnonzero(codes)
     if not codes.ndim:

@@ -73,4 +73,43 @@ static PyObject *dense(PyObject *module, PyObject *arguments)
     return none_or_raise(status);
 }
 
-PyMethodDef dense_methods[] = {{"dense", dense, METH_VARARGS, NULL}, {0}};
+/* A few statuses are quickest to copy. Many are first reduced into the word after them: read as
+ * floats they have a norm of zero only if all are zero, since the library's never underflows. */
+static anyla_status find_failures(anyla_context *context, float *statuses, int64_t count, bool *any)
+{
+    enum { MOST_COPIED = 1 << 12 };
+    if (count > MOST_COPIED) {
+        anyla_array all = anyla_vector(statuses, count), norm = anyla_scalar(statuses + count);
+        anyla_status status = anyla_norm(context, &all, &norm, NULL);
+        if (status != ANYLA_OK)
+            return status;
+        statuses += count;
+        count = 1;
+    }
+    int32_t codes[MOST_COPIED];
+    anyla_status status =
+        anyla_copy_bytes(context, statuses, codes, count * (int64_t)sizeof *codes);
+    for (int64_t i = 0; status == ANYLA_OK && i < count; i++)
+        *any |= codes[i] != 0;
+    return status;
+}
+
+static PyObject *has_failures(PyObject *module, PyObject *arguments)
+{
+    anyla_context *context = NULL;
+    PyObject *address = NULL;
+    long long count = 0;
+    if (!PyArg_ParseTuple(arguments, "O&OL", to_handle, &context, &address, &count))
+        return NULL;
+    void *statuses = PyLong_AsVoidPtr(address);
+    if (PyErr_Occurred())
+        return NULL;
+    bool any = false;
+    PyThreadState *thread = PyEval_SaveThread();
+    anyla_status status = find_failures(context, statuses, count, &any);
+    PyEval_RestoreThread(thread);
+    return succeeded(status) ? PyBool_FromLong(any) : NULL;
+}
+
+PyMethodDef dense_methods[] = {
+    {"dense", dense, METH_VARARGS, NULL}, {"has_failures", has_failures, METH_VARARGS, NULL}, {0}};
