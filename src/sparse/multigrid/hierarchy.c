@@ -10,7 +10,7 @@
 
 /* A set-up and a solve, in iterations of CG with Jacobi, and on a GPU the time that their launches,
  * waits and allocations add. `anyla-bench krylov --ops multigrid` shows both. */
-enum { CPU_PRICE = 350, GPU_PRICE = 200, FEWEST_PRICED_ROWS = 4096 };
+enum { CPU_PRICE = 350, GPU_PRICE = 270, FEWEST_PRICED_ROWS = 4096 };
 #define GPU_FIXED_SECONDS 10e-3
 #define GPU_SHORTEST_ITERATION 6e-6
 #define GPU_BYTES_A_SECOND 3e12
