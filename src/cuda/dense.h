@@ -17,6 +17,7 @@ struct Cublas;
 /* Where kernels run, and the limits that size them. */
 struct Gpu {
     cudaStream_t stream;
+    unsigned long long context_id;
     int architecture; /* 90 for sm_90 */
     int multiprocessors;
     int shared_per_block; /* bytes, with opt-in */

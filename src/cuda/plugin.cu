@@ -1,6 +1,7 @@
 /* The plugin's table, and its entries that queue work on a stream. */
 #include "cuda/fft.h"
 #include "cuda/link.h"
+#include "cuda/loading.h"
 #include "cuda/queue.h"
 
 #include <cstring>
@@ -59,8 +60,10 @@ anyla_status put(backend_queue *queue, const uint64_t *words, int32_t count, int
 {
     Words parameter{};
     memcpy(parameter.values, words, count * sizeof *words);
+    const char *doing = "sending a table of pointers";
+    TRY(check(admit_kernel(*queue->gpu, reinterpret_cast<const void *>(put_words)), doing));
     put_words<<<1, count, 0, queue->gpu->stream>>>(parameter, indirect, to);
-    return check(cudaGetLastError(), "sending a table of pointers");
+    return check(cudaGetLastError(), doing);
 }
 
 anyla_status record(backend_queue *queue, int32_t event)

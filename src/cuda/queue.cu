@@ -24,6 +24,7 @@ anyla_status add_tenancy(backend_queue &queue, CUcontext context, unsigned long 
     tenancy->next = queue.tenancies;
     tenancy->context = context;
     tenancy->id = id;
+    tenancy->main.context_id = id;
     tenancy->main.architecture = queue.facts.architecture;
     tenancy->main.multiprocessors = queue.facts.multiprocessors;
     tenancy->main.shared_per_block = queue.facts.shared_per_block;

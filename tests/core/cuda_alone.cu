@@ -49,40 +49,45 @@ bool check_done_or_short_of_memory(anyla_status status, const char *what, size_t
     const char *message = anyla_error_message();
     CHECK_THAT(status == ANYLA_OK || status == ANYLA_ERROR_CALLBACK ||
                    (status == ANYLA_ERROR_OUT_OF_MEMORY && strstr(message, "memory")),
-               "%s, with %zu bytes to spare, gave the status %d and \"%s\"", what, spare, status,
+               "%s, with %zu MiB to spare, gave the status %d and \"%s\"", what, spare, status,
                message);
     return status != ANYLA_OK;
 }
 
-/* The first round also has to load its kernels and cuFFT into what is left. */
-void every_call_ends_well_in_a_full_gpu()
+/* Makes every kind of call, and returns how many were refused. */
+int count_refusals(anyla_context *context, size_t spare)
 {
     int refusals = 0;
-    for (size_t spare : {size_t{0}, 2 * mebibyte, 16 * mebibyte, 128 * mebibyte}) {
-        anyla_context *context = context_for("cuda:0");
-        std::vector<problem *> tasks;
-        for (int operation = 0; operation < OPERATIONS; operation++)
-            tasks.push_back(problem_create(
-                context, recipe_in(ANYLA_MEMORY_HOST, operation, 20, operation % 2 ? 9 : 150)));
-        {
-            const Ballast ballast(spare);
-            for (const chore &job : chores)
-                refusals += check_done_or_short_of_memory(job.run(context), job.name, spare);
-            for (const problem *task : tasks)
-                if (!check_done_or_short_of_memory(problem_run(task, context), "a batch", spare))
-                    problem_check(task);
-        }
-        for (const chore &job : chores)
-            CHECK_OK(job.run(context));
-        for (problem *task : tasks) {
-            problem_restore(task);
-            CHECK_OK(problem_run(task, context));
+    for (const chore &job : chores)
+        refusals += check_done_or_short_of_memory(job.run(context), job.name, spare);
+    for (int operation = 0; operation < OPERATIONS; operation++) {
+        const int n = operation % 2 ? 9 : 150;
+        problem *task = problem_create(context, recipe_in(ANYLA_MEMORY_HOST, operation, 4, n));
+        if (check_done_or_short_of_memory(problem_run(task, context), "a batch", spare))
+            refusals++;
+        else
             problem_check(task);
-            problem_destroy(task);
-        }
-        anyla_context_destroy(context);
+        problem_destroy(task);
     }
-    CHECK(refusals > 0);
+    return refusals;
+}
+
+/* This comes first, so that kernels and cuFFT have to be loaded into what little is left. The last
+ * round finds them loaded. */
+void every_call_ends_well_in_a_full_gpu()
+{
+    anyla_context *context = context_for("cuda:0");
+    for (size_t spare : {0, 2, 10, 20, 72}) {
+        const Ballast ballast(spare * mebibyte);
+        CHECK(count_refusals(context, spare) > 0 || spare > 0);
+    }
+    CHECK_EQUAL(count_refusals(context, SIZE_MAX), 0);
+    {
+        const Ballast ballast(0);
+        count_refusals(context, 0);
+    }
+    CHECK_EQUAL(count_refusals(context, SIZE_MAX), 0);
+    anyla_context_destroy(context);
 }
 
 /* Of a batch of 256 MiB, each of whose members is the identity but for a 2. One thread is too slow

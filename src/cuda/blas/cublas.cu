@@ -4,6 +4,7 @@
 
 #include "anyla.h"
 #include "core/library.h"
+#include "cuda/loading.h"
 
 #include <cstdlib>
 #include <cstring>
@@ -78,7 +79,8 @@ void *handle_of(Gpu &gpu)
     if (!gpu.cublas)
         return nullptr;
     Cublas &own = *gpu.cublas;
-    if (!own.handle && cublas().create(&own.handle) != success)
+    if (!own.handle && (require_free(library_loading_bytes) != cudaSuccess ||
+                        cublas().create(&own.handle) != success))
         return own.handle = nullptr;
     if (own.stream != gpu.stream && cublas().set_stream(own.handle, gpu.stream) != success)
         return nullptr;
@@ -174,9 +176,9 @@ bool cublas_product(Gpu &gpu, const product_job &job, cudaError_t &error)
     const Status status = is_single ? run<float>(handle, *call) : run<double>(handle, *call);
     if (status == invalid_value || status == not_supported)
         return false;
-    error = status == success             ? cudaSuccess
-            : status == allocation_failed ? cudaErrorMemoryAllocation
-                                          : cudaErrorUnknown;
+    error = status == success                          ? cudaSuccess
+            : status == allocation_failed || is_full() ? cudaErrorMemoryAllocation
+                                                       : cudaErrorUnknown;
     return true;
 }
 

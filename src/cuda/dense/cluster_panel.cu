@@ -90,7 +90,7 @@ template <class T, int R> bool launch_if_held(Launcher &launch, const Task<T> &t
 
 template <class T> bool cluster_panel_lu(Launcher &launch, const Task<T> &task)
 {
-    const int limit = cluster_limit<T>(launch.gpu);
+    const int limit = launch.admits(cluster_panel_kernel<T, 1>) ? cluster_limit<T>(launch.gpu) : 0;
     if (launch_if_held<T, 1>(launch, task, limit) || launch_if_held<T, 2>(launch, task, limit))
         return true;
     if constexpr (columns_at<T, 4> >= panel_width)

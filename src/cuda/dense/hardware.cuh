@@ -1,7 +1,7 @@
 // The instructions that differ between GPU generations, each with its fallback, and kernel launch.
 #pragma once
 
-#include "cuda/dense.h"
+#include "cuda/loading.h"
 
 #include <cstdint>
 #include <type_traits>
@@ -194,6 +194,14 @@ struct Launcher {
     Gpu &gpu;
     cudaError_t error = cudaSuccess;
 
+    // Whether `kernel`, or the kernels that this address stands for, may be queued.
+    template <class Kernel> bool admits(Kernel *kernel)
+    {
+        if (error == cudaSuccess)
+            error = admit_kernel(gpu, reinterpret_cast<const void *>(kernel));
+        return error == cudaSuccess;
+    }
+
     template <class... Parameters>
     void operator()(void (*kernel)(Parameters...), int64_t blocks, int threads, int shared_bytes,
                     const Parameters &...arguments)
@@ -208,7 +216,7 @@ struct Launcher {
     {
         constexpr int shared_without_opt_in = 48 * 1024;
         constexpr int cluster_without_opt_in = 8;
-        if (error == cudaSuccess && blocks > INT32_MAX)
+        if (admits(kernel) && blocks > INT32_MAX)
             error = cudaErrorInvalidConfiguration;
         // Always the device's limit, so that threads that share a kernel cannot lower each other's.
         if (error == cudaSuccess && shared_bytes > shared_without_opt_in)

@@ -5,6 +5,7 @@
 // reads them too, so they outlive the plan until CUDA says that the graph is gone.
 #include "core/library.h"
 #include "cuda/fft.h"
+#include "cuda/loading.h"
 #include "cuda/queue.h"
 
 #include <atomic>
@@ -161,7 +162,7 @@ anyla_status check_cufft(const backend_queue &queue, Result result, const char *
 {
     if (result == success)
         return ANYLA_OK;
-    if (result == allocation_failed)
+    if (result == allocation_failed || is_full())
         return report(ANYLA_ERROR_OUT_OF_MEMORY,
                       "cuda:%d is out of memory while cuFFT is %s; free some", queue.device, doing);
     if (result == invalid_size || result == not_supported)
@@ -225,6 +226,7 @@ anyla_status fill_tables(backend_queue &queue, const fft_job &job, Tables &table
                          size_t &workspace)
 {
     const char *doing = "planning a transform";
+    TRY(check(require_free(library_loading_bytes), doing));
     TRY(allocate(&queue, ANYLA_MEMORY_DEVICE, 1, &tables.witness));
     memory_place place;
     TRY(locate(tables.witness, &place));

@@ -9,6 +9,7 @@
 // The blocks of a launch's jobs alternate, which keeps the links to several peers busy at once.
 #include "core/move_form.h"
 #include "cuda/fft.h"
+#include "cuda/loading.h"
 #include "cuda/queue.h"
 
 #include <algorithm>
@@ -261,7 +262,7 @@ anyla_status describe(move_job job, Box &box)
     return ANYLA_OK;
 }
 
-anyla_status launch(cudaStream_t stream, int32_t type, const Boxes &boxes, unsigned count)
+anyla_status launch(const Gpu &gpu, int32_t type, const Boxes &boxes, unsigned count)
 {
     int64_t tiles = 0;
     bool twiddled = false;
@@ -276,7 +277,8 @@ anyla_status launch(cudaStream_t stream, int32_t type, const Boxes &boxes, unsig
                         : type == ANYLA_C64
                             ? (twiddled ? move_tiles<float2, true> : move_tiles<float2, false>)
                             : (twiddled ? move_tiles<double2, true> : move_tiles<double2, false>);
-    kernel<<<grid, THREADS, 0, stream>>>(boxes);
+    TRY(check(admit_kernel(gpu, reinterpret_cast<const void *>(kernel)), "launching a kernel"));
+    kernel<<<grid, THREADS, 0, gpu.stream>>>(boxes);
     return check(cudaGetLastError(), "launching a kernel");
 }
 
@@ -290,7 +292,7 @@ anyla_status run_moves(backend_queue *queue, const move_job *jobs, int32_t count
         if (move_points(&jobs[index]) > 0)
             TRY(describe(jobs[index], boxes.boxes[waiting++]));
         if (waiting == JOBS || (waiting > 0 && index == count - 1)) {
-            TRY(launch(queue->gpu->stream, jobs->type, boxes, waiting));
+            TRY(launch(*queue->gpu, jobs->type, boxes, waiting));
             waiting = 0;
         }
     }

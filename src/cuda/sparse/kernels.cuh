@@ -21,6 +21,9 @@ template <class T> size_t program_scratch(const Gpu &gpu, const krylov_job &job)
 template <class T> void run_program(Launcher &launch, const krylov_job &job);
 
 // sort.cu
+// CUB loads a kernel just to size its workspace, where no failure could be reported. This does so
+// beforehand.
+void load_sort(Launcher &launch);
 size_t sort_workspace(const sparse_job &job);
 void sort(Launcher &launch, const sparse_job &job, void *workspace);
 

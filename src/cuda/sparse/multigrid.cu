@@ -56,7 +56,7 @@ void sum_up(Launcher &launch, int64_t *offsets, int count, void *workspace)
 {
     size_t bytes = scan_bytes(count);
     launch(keep_last_kernel, 1, 1, 0, offsets, count);
-    if (launch.error == cudaSuccess)
+    if (launch.admits(sum_up))
         launch.error = cub::DeviceScan::ExclusiveSum(workspace, bytes, offsets, offsets, count,
                                                      launch.gpu.stream);
     launch(add_last_kernel, 1, 1, 0, offsets, count);
@@ -149,6 +149,9 @@ size_t multigrid_workspace(const multigrid_job &job)
 
 void run_multigrid(Launcher &launch, const multigrid_job &job, void *workspace)
 {
+    int version = 0;
+    if (launch.admits(run_multigrid))
+        launch.error = cub::PtxVersion(version); // as in load_sort
     if (job.operation < MULTIGRID_SUM_UP)
         run_items(launch, job, std::make_integer_sequence<int, MULTIGRID_SUM_UP>());
     else if (job.operation == MULTIGRID_SUM_UP)

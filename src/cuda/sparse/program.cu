@@ -178,7 +178,7 @@ template <class T> size_t program_scratch(const Gpu &gpu, const krylov_job &job)
 template <class T> void run_program(Launcher &launch, const krylov_job &job)
 {
     static_assert(sizeof(Program<T>) <= 4096, "the most that every GPU and driver allow a launch");
-    if (job.step_count == 0)
+    if (job.step_count == 0 || !launch.admits(program_kernel<T>))
         return;
     const GridShape shape = grid_shape<T>(launch.gpu, job);
     Program<T> program = program_of<T>(launch.gpu, job, shape);

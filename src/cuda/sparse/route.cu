@@ -36,6 +36,7 @@ anyla_status run(backend_queue *queue, const sparse_job *job, void *workspace)
         using T = decltype(zero);
         switch (job->operation) {
         case SPARSE_CLEAR:
+            load_sort(launch);
             return launch(clear_kernel, 1, 1, 0, job->findings);
         case SPARSE_SORT:
             return sort(launch, *job, workspace);

@@ -131,6 +131,13 @@ Sorting plan_sorting(Arena &arena, const sparse_job &job)
 
 } // namespace
 
+void load_sort(Launcher &launch)
+{
+    int version = 0;
+    if (launch.admits(load_sort))
+        launch.error = cub::PtxVersion(version);
+}
+
 size_t sort_workspace(const sparse_job &job)
 {
     Arena arena = {};
@@ -148,7 +155,7 @@ void sort(Launcher &launch, const sparse_job &job, void *workspace)
     if (job.form != LINES_ARE_TRIPLETS)
         launch(check_lines_kernel, blocks_for_threads(line_count(job)), setup_threads, 0, job);
     launch(make_keys_kernel, blocks, setup_threads, 0, job, plan.column_bits, plan.keys.Current());
-    if (launch.error == cudaSuccess)
+    if (launch.admits(sort_workspace))
         launch.error = cub::DeviceRadixSort::SortPairs(plan.temporary, plan.temporary_bytes,
                                                        plan.keys, plan.order, job.count, 0,
                                                        plan.key_bits, launch.gpu.stream);
