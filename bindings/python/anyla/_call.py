@@ -125,7 +125,7 @@ class Call:
         if 0 in shape:
             return View(0, CODES[dtype], 0, shape, (1,) * len(shape), None)
         if kind is self.kind or kind.gpu is None:
-            return kind.view(array, dtype, self._stream)
+            return kind.own_view(array, dtype, self._stream)
         self._waits = True
         with kind.scope():
             return kind.view(array, dtype, self._stream)

@@ -88,6 +88,10 @@ class Kind:
             capsule = array.__dlpack__(**arguments)
         return _view_of_capsule(capsule, array, dtype)
 
+    def own_view(self, array: Array, dtype: DType, stream: int) -> View:
+        """The same, where `stream` is known to be `self.stream()`, which can be slow to ask."""
+        return self.view(array, dtype, stream)
+
     def note_written(self, array: Array) -> None:
         """Is told that one of the caller's arrays is being changed."""
 
@@ -194,6 +198,11 @@ class _Torch(Kind):
             return view._replace(flags=view.flags | CONJUGATE)
         if self.gpu is not None and stream != self.stream():
             return super().view(array, dtype, stream)
+        return self.own_view(array, dtype, stream)
+
+    def own_view(self, array: Array, dtype: DType, stream: int) -> View:
+        if array.is_conj():
+            return self.view(array, dtype, stream)
         return _view_of_capsule(self.xp.utils.dlpack.to_dlpack(array), array, dtype)
 
     def note_written(self, array: Array) -> None:
