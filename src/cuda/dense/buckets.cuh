@@ -37,7 +37,7 @@ template <class First, class... Rest, class Use> bool first_bucket(int n, Use us
         return false;
 }
 
-// For the kernels that do more than LU, and so take longer to compile.
+// For Cholesky, and wherever no finer table is worth its time to compile.
 template <class T, class Use> bool with_coarse_bucket(int n, Use use)
 {
     if constexpr (is_complex<T>)
@@ -46,6 +46,31 @@ template <class T, class Use> bool with_coarse_bucket(int n, Use use)
     else
         return first_bucket<Bucket<4, 2>, Bucket<6, 2>, Bucket<8, 4>, Bucket<12, 4, Pass::board>,
                             Bucket<16, 16>, Bucket<20, 32>, Bucket<24, 32>, Bucket<32, 32>>(n, use);
+}
+
+// For LU with more to do, from `factor-solve` and `inv`. Fewer lanes to a matrix take fewer
+// instructions to factor it, but longer over many columns: `is_light` is for one or none.
+template <class T, class Use> bool with_fused_bucket(int n, bool is_light, Use use)
+{
+    constexpr Pass board = Pass::board;
+    if constexpr (is_complex<T>)
+        return with_coarse_bucket<T>(n, use);
+    else if (n <= 12)
+        return first_bucket<Bucket<4, 2>, Bucket<6, 2>, Bucket<8, 4>, Bucket<12, 4, board>>(n, use);
+    else if constexpr (std::is_same_v<T, float>)
+        return is_light
+                   ? first_bucket<Bucket<16, 8, board>, Bucket<20, 8, board>,
+                                  Bucket<24, 8, board, 40>, Bucket<28, 16, board>,
+                                  Bucket<32, 16, board>>(n, use)
+                   : first_bucket<Bucket<16, 16>, Bucket<20, 8, board>, Bucket<24, 8, board, 40>,
+                                  Bucket<28, 16, board>, Bucket<32, 32>>(n, use);
+    else
+        return is_light
+                   ? first_bucket<Bucket<16, 8, Pass::shuffle, 40>, Bucket<20, 8, board>,
+                                  Bucket<24, 8, board>, Bucket<28, 16, board, 40>, Bucket<32, 32>>(
+                         n, use)
+                   : first_bucket<Bucket<16, 16>, Bucket<20, 8, board>, Bucket<24, 32>,
+                                  Bucket<28, 32>, Bucket<32, 32>>(n, use);
 }
 
 template <int Size, int Lanes, int Members, Pass How = Pass::shuffle>
@@ -78,9 +103,12 @@ template <class T, class Use> bool with_fine_bucket(int n, bool column_major, Us
     constexpr Pass shuffle = Pass::shuffle;
     constexpr Pass board = Pass::board;
     if constexpr (std::is_same_v<T, float>)
-        return first_bucket<Bucket<4, 2>, Bucket<6, 2>, Bucket<8, 4>, Bucket<12, 4>, Bucket<16, 16>,
-                            Bucket<20, 8, board>, Bucket<24, 32, board>, Bucket<28, 32, board>,
-                            Bucket<32, 32, board>>(n, use);
+        return !column_major && n > 12 && n <= 24
+                   ? first_bucket<Bucket<16, 4, board>, Bucket<20, 8, board>,
+                                  Bucket<24, 8, board, 40>>(n, use)
+                   : first_bucket<Bucket<4, 2>, Bucket<6, 2>, Bucket<8, 4>, Bucket<12, 4>,
+                                  Bucket<16, 16>, Bucket<20, 8, board>, Bucket<24, 32, board>,
+                                  Bucket<28, 32, board>, Bucket<32, 32, board>>(n, use);
     else if constexpr (std::is_same_v<T, Complex<float>>)
         return first_bucket<Bucket<4, 2>, Bucket<6, 2>, Bucket<8, 4>, Bucket<10, 4, shuffle, 56>,
                             Bucket<12, 4, shuffle, 56>, Bucket<16, 8, shuffle, 56>,

@@ -4,8 +4,13 @@
 // and then it has a multiprocessor to itself, with no other block to work while it copies. So
 // blocks stay, and their warps have two jobs. Most factor a group of members in registers.
 // Meanwhile the movers write the last group's factors out of shared memory and read the next group
-// in. The two meet only to trade factors for matrices. What limits it is the unit that does both
-// shuffles and shared memory, and with an odd batch size the writes of partial sectors.
+// in. The two meet only to trade factors for matrices.
+//
+// From n = 23 two limits meet. One is the unit that does both shuffles and shared memory. The other
+// is the pattern of the copy, which alone takes 1.15 to 1.35 times a plain one in runs of 16. If
+// the batch size is no multiple of 4, each run also ends in parts of sectors, which the L2 cache
+// must read again before it can write them: 1.5 to 1.9 times. Keeping the blocks in step costs
+// what it saves.
 #include "small.cuh"
 
 namespace anyla {
