@@ -45,13 +45,13 @@ def test_one_ranks_mistake_reaches_all():
     with pytest.raises(ValueError) as caught:
         FFTPlan(world, 10 + is_last)
     assert len(set(world.allgather(str(caught.value)))) == 1
-    with pytest.raises(ValueError, match=f"{last}: Invalid norm"):
+    with pytest.raises(ValueError, match=f"on {last}, Invalid norm"):
         FFTPlan(world, 10, norm="both" if is_last else None)
     with pytest.raises(RuntimeError, match=last):
         FFTPlan(world, 10, device="cuda:99" if is_last else None)
     with FFTPlan(world, 12) as plan:
         x = np.ones(plan.signal_shape, complex)
-        with pytest.raises(ValueError, match=f"{last}: 'x' has the shape"):
+        with pytest.raises(ValueError, match=f"on {last}, 'x' has the shape"):
             plan.forward(x[1:] if is_last else x)
         assert plan.forward(x, out=x) is x and abs(world.allreduce(x.sum()) - 12) < 1e-13
     with pytest.raises(ValueError, match="closed"):
@@ -116,11 +116,11 @@ def test_one_ranks_mistake_in_a_solve_reaches_all():
     is_last, last = world.rank == world.size - 1, f"rank {world.size - 1}"
     mine = my_rows(400)
     rows, b = laplacian(20)[mine], random(400)[mine]
-    with pytest.raises(TypeError, match=f"{last}: 'A' is a ndarray"):
+    with pytest.raises(TypeError, match=f"on {last}, 'A' is a ndarray"):
         Solver(world, rows.toarray() if is_last else rows)
-    with pytest.raises(ValueError, match=f"{last}: .*unknown option"):
+    with pytest.raises(ValueError, match=f"on {last}, .*unknown option"):
         Solver(world, rows, **({"tolerance": 1} if is_last else {}))
-    with pytest.raises(ValueError, match=f"{last}: 'near_null_space' is missing"):
+    with pytest.raises(ValueError, match=f"on {last}, 'near_null_space' is missing"):
         Solver(world, rows, near_null_space=None if is_last else b)
     with pytest.raises(ValueError, match="'vectors'"):
         Solver(world, rows, near_null_space=b[1:] if is_last else b)
@@ -129,9 +129,9 @@ def test_one_ranks_mistake_in_a_solve_reaches_all():
     with pytest.raises(ValueError, match="999"):
         Solver(world, wrong if is_last else rows)
     with Solver(world, rows, M="amg", near_null_space=np.ones_like(b)) as solver:
-        with pytest.raises(ValueError, match=f"{last}: 'b' has the shape"):
+        with pytest.raises(ValueError, match=f"on {last}, 'b' has the shape"):
             solver.solve(b[1:] if is_last else b)
-        with pytest.raises(TypeError, match=f"{last}: 'values' has the type"):
+        with pytest.raises(TypeError, match=f"on {last}, 'values' has the type"):
             solver.set_values(rows.data * 1j if is_last else rows.data)
         assert solver.solve(b * np.nan if is_last else b)[1].reason == "not_finite"
         assert solver.solve(b)[1].converged

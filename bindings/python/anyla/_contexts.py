@@ -52,14 +52,23 @@ def context_for(device: str | None, gpu: int | None) -> Handle | None:
     return kept[device, gpu]
 
 
+def as_dict(options: Options, **keywords: str) -> dict[str, str | float]:
+    """`keywords` has each option that the caller must give another way, and that way."""
+    if options is None:
+        return {}
+    if not isinstance(options, Mapping):
+        raise TypeError(f"'options' is {options!r}; give a dict, such as {{'threads': 4}}")
+    for key in keywords.keys() & options.keys():
+        raise ValueError(f"'options' cannot have {key!r} here; use {keywords[key]}")
+    return dict(options)
+
+
 def make_options(options: Options) -> Handle | None:
     """Names and values go to the library as they are, and it refuses those that it lacks."""
     if not options:
         return None
-    if not isinstance(options, Mapping):
-        raise TypeError(f"'options' is {options!r}; give a dict, such as {{'threads': 4}}")
     handle = _core.options_create()
-    for key, value in options.items():
+    for key, value in as_dict(options).items():
         text = str(int(value) if isinstance(value, (bool, np.bool_)) else value)
         _core.options_set(handle, str(key), text)
     return handle

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ._call import Call, Operand
-from ._contexts import Device, Options, device_name
+from ._contexts import Device, Options, as_dict, device_name
 from ._operators import as_operator, copy_of, read_as
 from ._solver import Report, Solver
 from ._types import floating_type, real_type
@@ -21,6 +21,12 @@ if TYPE_CHECKING:
 
 _FAILURES = {"not_symmetric": -1, "not_definite": -2, "not_finite": -3, "breakdown": -10}
 _MOST_ITERATIONS = 2**53
+_OWN_KEYWORDS = {
+    "method": "that method's function, or anyla.Solver",
+    "preconditioner": "the keyword M",
+    "max_iterations": "the keyword maxiter",
+    **{key: f"the keyword {key}" for key in ("rtol", "atol", "restart")},
+}
 
 
 def _vector(given: Any, name: str, n: int | None) -> Operand:
@@ -94,7 +100,8 @@ class _System:
         on_norm: Callable[[float], object] | None = None,
     ) -> tuple[Array, Report]:
         settings["max_iterations"] = min(settings["max_iterations"], _MOST_ITERATIONS)
-        settings = {"history": 0, "new_values": "forbid", **settings, **(options or {})}
+        given = as_dict(options, **_OWN_KEYWORDS)
+        settings = {"history": 0, "new_values": "forbid", **settings, **given}
         solver = Solver(self.a, M=self.m, dtype=self.dtype, device=self.device, **settings)
         if on_iterate is not None and solver._is_spread():
             raise ValueError(

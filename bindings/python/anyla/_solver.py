@@ -11,7 +11,7 @@ import numpy as np
 
 from . import _core
 from ._call import Call, Operand
-from ._contexts import Device, device_name, make_options
+from ._contexts import Device, Options, as_dict, device_name, make_options
 from ._operators import Operator, as_operator, numpy_type, read_as
 from ._types import floating_type
 from ._views import CODES, READ_ONLY, Array, DType, View
@@ -87,7 +87,8 @@ class Solver:
         dtype: The type to solve in. By default that of A, or for a function that of the first b.
         device: As in `solve`. A sparse A is copied there. One on the host is spread over a list
             of GPUs, such as "cuda:0,1".
-        **options: The library's, with its defaults: rtol, atol, max_iterations, restart and so on.
+        options: The library's, with its defaults: rtol, atol, max_iterations, restart and so on.
+        **keywords: More options, as in Solver(A, rtol=1e-10).
 
     Attributes:
         reports: A Report for each right-hand side of the latest solve.
@@ -104,7 +105,8 @@ class Solver:
         near_null_space: Array = None,
         dtype: Any = None,
         device: Device = None,
-        **options: str | float,
+        options: Options = None,
+        **keywords: str | float,
     ) -> None:
         self._dtype: DType | None = None
         self._handle: Handle | None = None
@@ -112,7 +114,7 @@ class Solver:
         self._is_busy = False
         self.reports: tuple[Report, ...] = ()
         with self._together():
-            self._options = {"method": method, "history": 1, **options}
+            self._options = {"method": method, "history": 1, **as_dict(options), **keywords}
             if isinstance(M, str):
                 self._options["preconditioner"], M = M, None
             make_options(self._options)
@@ -198,7 +200,8 @@ class Solver:
         *,
         out: Array = None,
         callback: Callable[[int, float], object] | None = None,
-        **options: str | float,
+        options: Options = None,
+        **keywords: str | float,
     ) -> tuple[Array, Report]:
         """Solves for `b`, of the shape (n,) or (n, k), from the guess `x0` or from zero.
 
@@ -206,7 +209,7 @@ class Solver:
             out: An array for x, which may be `x0`.
             callback: Gets the iteration and the method's own residual norm, every
                 `monitor_interval` iterations. It stops the solve by returning True.
-            **options: Override the solver's, for this solve.
+            options, **keywords: Override the solver's options, for this solve.
 
         Returns:
             x and its Report; for several right-hand sides, that of the first that did not
@@ -214,8 +217,9 @@ class Solver:
         """
         with self._together():
             b, guess = Operand(b, "b"), None if x0 is None else Operand(x0, "x0")
+            overrides = {**as_dict(options), **keywords}
         monitor = None if callback is None else _watch_progress(callback)
-        return self._solve(b, guess, out, monitor, options)
+        return self._solve(b, guess, out, monitor, overrides)
 
     def _is_spread(self) -> bool:
         return self._a.matrix is not None and "," in _core.sparse_fact(self._a.matrix, "device")

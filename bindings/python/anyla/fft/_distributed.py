@@ -16,7 +16,7 @@ from .._contexts import Device, Options, device_name, make_options
 from .._operators import numpy_type
 from .._types import complex_type, floating_type
 from .._views import CODES, Array, Shape
-from ._transform import BACKWARD, FORWARD, scaling
+from ._transform import BACKWARD, FORWARD, with_scaling
 
 if TYPE_CHECKING:
     from .._core import Handle
@@ -67,7 +67,7 @@ class PlanOfParts:
         if not 1 <= len(self.shape) <= 3 or max(map(abs, self.shape)) >= 2**63:
             raise ValueError(f"'shape' is {self.shape}; give 1 to 3 lengths")
         self.dtype = floating_type(numpy_type(dtype), "dtype")
-        self._options = make_options({"scaling": scaling(norm), **(options or {})})
+        self._options = make_options(with_scaling(options, norm))
         self._context = _core.context_create(device_name(device))
 
     def _whole_spectrum(self) -> Shape:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from .. import _core
 from .._call import Call, Operand
-from .._contexts import Device, Options
+from .._contexts import Device, Options, as_dict
 from .._views import Array, Shape, View
 from ._transform import BACKWARD, FORWARD, Axes, Form, Lengths, Transform
 
@@ -68,7 +68,7 @@ class Plan:
         self._axes = None if axes is None else tuple(axes)
         self._lock = threading.Lock()
         plans: dict[object, Handle] = {}
-        common = Transform(*_TRANSFORMS[transform], norm, device, dict(options or {}))
+        common = Transform(*_TRANSFORMS[transform], norm, device, as_dict(options))
         common._replace(engine=functools.partial(_prepare, plans)).over(a, s, axes, None)
         self._transform = common._replace(engine=functools.partial(_execute, plans))
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from .. import _core
 from .._call import Call, Operand
-from .._contexts import Device, Options
+from .._contexts import Device, Options, as_dict
 from .._types import complex_type, real_type, transform_type
 from .._views import DTYPES, MAX_RANK, Array, Shape, View, within_rank
 
@@ -28,10 +28,10 @@ class Form(enum.Enum):
     TO_REAL = enum.auto()
 
 
-def scaling(norm: str | None) -> str:
+def with_scaling(options: Options, norm: str | None) -> Options:
     if norm not in (None, "backward", "ortho", "forward"):
         raise ValueError(f"Invalid norm value {norm!r}; give 'backward', 'ortho' or 'forward'")
-    return norm or "backward"
+    return {"scaling": norm or "backward", **as_dict(options, scaling="the keyword norm")}
 
 
 def normal_axis(axis: int, rank: int) -> int:
@@ -95,7 +95,7 @@ class Transform(NamedTuple):
         half = whole.copy()
         half[axes[-1]] = lengths[-1] // 2 + 1
 
-        options = {"scaling": scaling(self.norm), **(self.options or {})}
+        options = with_scaling(self.options, self.norm)
         with Call(self.device, options, x, out=out) as call:
             dtype = call.kind.storable(dtype)
             if self.form is Form.TO_REAL:

@@ -56,7 +56,7 @@ def together(comm: Any) -> Iterator[None]:
     outcomes = comm.allgather(None if failure is None else (category, str(failure)))
     for rank, outcome in enumerate(outcomes):
         if outcome is not None:
-            raise outcome[0](f"rank {rank}: {outcome[1]}") from failure
+            raise outcome[0](f"on rank {rank}, {outcome[1]}") from failure
 
 
 class Collective:
