@@ -114,6 +114,31 @@ static name_list list_choices(const option_rule *rule)
     return list;
 }
 
+/* How many letters two keys start with in common, whatever their case and punctuation. */
+static int likeness(const char *a, const char *b)
+{
+    for (int count = 0;; count++, a++, b++) {
+        a += strspn(a, "_- ");
+        b += strspn(b, "_- ");
+        if (!*a || tolower((unsigned char)*a) != *b)
+            return count;
+    }
+}
+
+/* Or null, if none is near. */
+static const char *nearest_key(const char *key)
+{
+    const char *nearest = NULL;
+    int best = 3;
+    for (const option_rule *rule = rules; rule < rules + OPTION_COUNT; rule++) {
+        if (likeness(key, rule->key) > best) {
+            nearest = rule->key;
+            best = likeness(key, nearest);
+        }
+    }
+    return nearest;
+}
+
 static anyla_status find_option(const anyla_options *options, const char *key, option *found)
 {
     if (!options)
@@ -127,6 +152,10 @@ static anyla_status find_option(const anyla_options *options, const char *key, o
     *found = 0;
     if (!key)
         return fail(ANYLA_ERROR_ARGUMENT, "'key' is null; the options are %s", keys.text);
+    const char *nearest = nearest_key(key);
+    if (nearest)
+        return fail(ANYLA_ERROR_ARGUMENT, "unknown option \"%.100s\"; did you mean \"%s\"?", key,
+                    nearest);
     return fail(ANYLA_ERROR_ARGUMENT, "unknown option \"%.100s\"; the options are %s", key,
                 keys.text);
 }

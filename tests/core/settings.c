@@ -13,8 +13,10 @@ static void wrong_options_are_refused_and_change_nothing(void)
     CHECK_REFUSED(anyla_options_create(NULL), "'options' is null");
     CHECK_REFUSED(anyla_options_set_integer(NULL, "threads", 1), "'options' is null");
     CHECK_REFUSED(anyla_options_set_integer(options, NULL, 1), "'key' is null");
-    CHECK_REFUSED(anyla_options_set_integer(options, "thread", 1),
-                  "unknown option \"thread\"; the options are \"threads\", \"workspace_bytes\"");
+    CHECK_REFUSED(anyla_options_set_integer(options, "cores", 1),
+                  "unknown option \"cores\"; the options are \"threads\", \"workspace_bytes\"");
+    CHECK_REFUSED(anyla_options_set_integer(options, "Max-Iter", 1),
+                  "did you mean \"max_iterations\"?");
     CHECK_REFUSED(anyla_options_set_integer(options, "threads", -1), "give 0 to 4096");
     CHECK_REFUSED(anyla_options_set_integer(options, "pinned_bytes", 255), "out of range");
     CHECK_REFUSED(anyla_options_set_integer(options, "pivoting", 1), "is not a number");
