@@ -6,8 +6,9 @@
 #include <string.h>
 
 const char *const solve_flag_names[SOLVE_FLAGS] = {
-    "--method",    "--precond",         "--rtol", "--atol",   "--max-iter", "--restart",
-    "--node-size", "--near-null-space", "--x0",   "--history"};
+    "--method",          "--precond", "--rtol",       "--atol",
+    "--max-iter",        "--restart", "--block-size", "--node-size",
+    "--near-null-space", "--x0",      "--history"};
 
 /* Whether `word` is the option, alone or as "option=value". */
 static bool is_option(const char *word, const char *option)

@@ -15,6 +15,7 @@
     "  --rtol R, --atol A  default 1e-8, or 1e-5 in single precision; and 0", \
     "  --max-iter N        for each method that is tried (default 10000)", \
     "  --restart M         the steps in a cycle of GMRES (default 30)", \
+    "  --block-size K      the rows in a block of block-jacobi (default 8)", \
     "  --node-size K       the consecutive unknowns that multigrid keeps together (default 1)", \
     "  --near-null-space FILE   for multigrid, vectors that A takes nearly to zero", \
     "  --x0 FILE           the first guess (default zero)", \

@@ -14,6 +14,7 @@ static const char *const option_keys[SOLVE_FLAGS] = {[SOLVE_METHOD] = "method",
                                                      [SOLVE_ATOL] = "atol",
                                                      [SOLVE_MAX_ITER] = "max_iterations",
                                                      [SOLVE_RESTART] = "restart",
+                                                     [SOLVE_BLOCK_SIZE] = "block_size",
                                                      [SOLVE_NODE_SIZE] = "node_size"};
 
 exit_status sparse_make_options(sparse_run *run)

@@ -78,6 +78,7 @@ class SparseFiles(CommandTest):
             ("A.mtx --x0 short.npy", f"(3,), but A.mtx has {N} rows"),
             ("A.mtx --x0 wide.npy", "needs that of b"),
             ("A.mtx --method qmr", "bicgstab"),
+            ("A.mtx --block-size 0", '--block-size: 0 is out of range for "block_size"'),
             ("A.mtx --precond amg --node-size 3", "node_size"),
             ("A.mtx --near-null-space short.npy", f"(3,), but A.mtx has {N} rows"),
             ("A.mtx --near-null-space b.npy --history b.npy", "would overwrite"),
