@@ -22,7 +22,7 @@
 %!   expect_close(anyla.pagemldivide(A, flag, B), X);
 %!   expect_close(anyla.pagemrdivide(C, A, flag), by_page(@(c, a) c / op(a), C, A));
 %!   [LU, piv] = anyla.pagelu(A);
-%!   expect_close(anyla.pagelusolve(LU, piv, B, flag), X);
+%!   expect_close(anyla.pagelusolve(LU, piv, flag, B), X);
 %! end, end, end
 
 %!test # products, with each pair of flags, and scalars

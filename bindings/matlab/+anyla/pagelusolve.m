@@ -3,7 +3,7 @@ function varargout = pagelusolve(varargin)
 %   X = anyla.pagelusolve(LU, piv, B) solves A*X = B on each page, where
 %   [LU, piv] = anyla.pagelu(A). The pages of LU and B expand implicitly.
 %
-%   X = anyla.pagelusolve(LU, piv, B, transpA) solves A.'*X = B if transpA is 'transpose',
+%   X = anyla.pagelusolve(LU, piv, transpA, B) solves A.'*X = B if transpA is 'transpose',
 %   and A'*X = B if it is 'ctranspose'. The default is 'none'.
 %
 %   It warns of a page where the diagonal of U holds a zero, or spans more than 1/eps.
@@ -11,7 +11,7 @@ function varargout = pagelusolve(varargin)
 %   Example:
 %     [LU, piv] = anyla.pagelu(randn(8, 8, 100));
 %     X = anyla.pagelusolve(LU, piv, randn(8, 3, 100));
-%     Y = anyla.pagelusolve(LU, piv, X, 'transpose');
+%     Y = anyla.pagelusolve(LU, piv, 'transpose', X);
 %
 %   See also anyla.pagelu, anyla.pagemldivide.
 

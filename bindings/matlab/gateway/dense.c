@@ -254,8 +254,8 @@ void page_lu_solve(call *c)
     static const anyla_transpose letters[] = {ANYLA_NO_TRANSPOSE, ANYLA_TRANSPOSE,
                                               ANYLA_CONJUGATE_TRANSPOSE};
     array lu = square_at(c, 0, "LU", ""), pivots = array_argument(c, c->inputs[1], "piv");
-    array b = matrices_at(c, 2, "B");
-    transposition how = transposition_at(c, 3, "transpA");
+    transposition how = c->input_count == 4 ? transposition_at(c, 2, "transpA") : NONE;
+    array b = matrices_at(c, c->input_count - 1, "B");
     check_pivots(c, &pivots, &lu);
     check_fit(c, &lu, &b, 0);
     array_open(c, &pivots, ANYLA_I32);

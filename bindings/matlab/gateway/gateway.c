@@ -14,7 +14,7 @@ typedef struct command {
 
 static const command commands[] = {
     {"pagelu", NULL, page_lu, 1, 1, 0, 3, "(A)"},
-    {"pagelusolve", NULL, page_lu_solve, 3, 4, 0, 1, "(LU, piv, B) or (LU, piv, B, transpA)"},
+    {"pagelusolve", NULL, page_lu_solve, 3, 4, 0, 1, "(LU, piv, B) or (LU, piv, transpA, B)"},
     {"pagemldivide", NULL, page_mldivide, 2, 3, 0, 2, "(A, B) or (A, transpA, B)"},
     {"pagemrdivide", NULL, page_mrdivide, 2, 3, 0, 2, "(B, A) or (B, A, transpA)"},
     {"pagemtimes", NULL, page_mtimes, 2, 4, 0, 1, "(X, Y) or (X, transpX, Y, transpY)"},
