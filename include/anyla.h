@@ -112,8 +112,8 @@ typedef struct anyla_array {
     anyla_array_matrix(data, ANYLA_ELEMENT(data), rows, columns, order)
 #define anyla_matrices(data, count, rows, columns, order)                                          \
     anyla_array_matrices(data, ANYLA_ELEMENT(data), count, rows, columns, order)
-#define anyla_strided(data, rank, shape, strides)                                                  \
-    anyla_array_make(data, ANYLA_ELEMENT(data), rank, shape, strides)
+#define anyla_strided(data, rank, /* shape, strides */...)                                         \
+    anyla_array_make(data, ANYLA_ELEMENT(data), rank, __VA_ARGS__)
 
 /* The same, for pointers without a C type (void *, CUDA's complex types). `element` is an
  * anyla_type, plus ANYLA_ELEMENT_CONST for a read-only view. Null strides mean C's order. */
@@ -329,7 +329,8 @@ anyla_status anyla_lu_factor(anyla_context *context, const anyla_array *a, const
 /* Solves op(A) X = B from the factors of square matrices.
  *
  *   lu, pivots  (..., n, n) and (..., n), as anyla_lu_factor or LAPACK made them. A pivot outside
- *               1..n swaps nothing. `pivots` may be null when "pivoting" is "none".
+ *               1..n swaps nothing, but host pivots whose first member counts from 0 are refused.
+ *               `pivots` may be null when "pivoting" is "none".
  *   b           (..., n, k)
  *   x           (..., n, k), out, may be `b`. Singular factors give infinities or NaN. */
 anyla_status anyla_lu_solve(anyla_context *context, anyla_transpose transpose,

@@ -76,6 +76,8 @@ static anyla_status admit_operands(call_site *site, const dense_call *call,
         routed->job.operands[role] = dense_operand_of(call, role, argument->view);
     }
     TRY(site_start(site));
+    if (routed->routes[DENSE_PIVOTS] == ROUTE_STAGED)
+        TRY(dense_check_pivot_base(call, routed->job.rows));
     for (dense_role role = 0; role < DENSE_ROLE_COUNT && !site->queue; role++)
         routed->routes[role] = ROUTE_DIRECT;
     return ANYLA_OK;

@@ -189,3 +189,19 @@ anyla_status dense_check(const dense_call *call, dense_job *job,
     TRY(check_batch_shapes(call, job));
     return dense_check_overlaps(call, job, ranges);
 }
+
+/* Counted from 1, the last pivot is n. Reading every member's would slow the smallest solves. */
+anyla_status dense_check_pivot_base(const dense_call *call, int64_t n)
+{
+    const anyla_array *view = call->arguments[DENSE_PIVOTS].view;
+    if (call->operation != DENSE_LU_SOLVE || !view || n == 0)
+        return ANYLA_OK;
+    const int32_t *pivots = view->data;
+    for (int64_t i = n - 1; i >= 0; i--) {
+        int32_t pivot = pivots[i * view->strides[view->rank - 1]];
+        if (pivot < i || pivot >= n)
+            return ANYLA_OK;
+    }
+    return fail(ANYLA_ERROR_ARGUMENT,
+                "'pivots' seem to count from 0, as SciPy's do; add 1, so that they are LAPACK's");
+}

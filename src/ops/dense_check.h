@@ -21,6 +21,10 @@ anyla_status dense_check_overlaps(const dense_call *call, const dense_job *job,
 anyla_status dense_refuse_overlap(const dense_call *call, const dense_job *job, dense_role first,
                                   dense_role second);
 
+/* Refuses pivots to solve with, if those of the first member, of order `n`, count from 0. They must
+ * be ready for the host to read. */
+anyla_status dense_check_pivot_base(const dense_call *call, int64_t n);
+
 /* The batch axes of a view, numbered as in axes.h. */
 static inline int batch_rank(const anyla_array *view, dense_role role)
 {

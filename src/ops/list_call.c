@@ -3,6 +3,7 @@
 #include "core/dense_roles.h"
 #include "core/error.h"
 #include "memory/dense_dispatch.h"
+#include "ops/dense_check.h"
 #include "ops/list_check.h"
 
 #include <stdlib.h>
@@ -123,6 +124,8 @@ static anyla_status check_and_run(call_site *site, const dense_call *call, route
         dense_add_cost(&site->cost, &job, (double)job.count, (double)job.count);
     }
     TRY(site_start(site));
+    if (whole->routes[DENSE_PIVOTS] == ROUTE_STAGED)
+        TRY(dense_check_pivot_base(call, list_shape(call->arguments[DENSE_A].list, 0).rows));
     routed_job only;
     return groups->count > 1 ? run_mixed(site, call, whole, groups)
                              : run_groups(site, call, whole, groups, NULL, &only);

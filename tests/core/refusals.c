@@ -116,6 +116,19 @@ static void missing_arguments_and_wrong_letters(void)
             "'triangle' is 1");
 }
 
+static void pivots_that_count_from_zero(void)
+{
+    for (int as_lists = 0; as_lists < 2; as_lists++) {
+        make_sound();
+        static const int32_t from_zero[N] = {2, 1, 2};
+        views[PIVOTS] = anyla_strided(from_zero, 2, (int64_t[]){COUNT, N}, (int64_t[]){0, 1});
+        CHECK_REFUSED(as_lists ? call_on_lists(NULL, LU_SOLVE, lists, views)
+                               : call_on_views(NULL, LU_SOLVE, views),
+                      "'pivots' seem to count from 0");
+        CHECK(is_untouched());
+    }
+}
+
 static void wrong_types(void)
 {
     VIEWS(SOLVE, views[A].type = ANYLA_I64, "'a' has type i64, but must have a floating type");
@@ -232,6 +245,7 @@ int main(int argc, char **argv)
                                        CHECK_CASE(a_message_names_its_function),
                                        CHECK_CASE(views_that_describe_no_array),
                                        CHECK_CASE(missing_arguments_and_wrong_letters),
+                                       CHECK_CASE(pivots_that_count_from_zero),
                                        CHECK_CASE(wrong_types),
                                        CHECK_CASE(wrong_shapes),
                                        CHECK_CASE(outputs_that_cannot_be_written),
