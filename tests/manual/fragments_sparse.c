@@ -36,14 +36,18 @@ static void one_call_and_then_a_solver(void)
     const int64_t count = offsets[n], steps = 2;
     const int32_t *columns = indices;
     const double *values = entries_of_a, *b = twos;
-    const anyla_options *options = NULL;
+    anyla_options *options = NULL;
+    REQUIRE(anyla_options_create(&options) == ANYLA_OK);
     double x[3] = {0};
 #include "sparse_one_call.inc"
     check_solved(reason, x);
+#include "sparse_one_call_2.inc"
+    CHECK(length > 1);
     x[0] = 0;
 #include "sparse_repeated_solves.inc"
     check_solved(reason, x);
     CHECK_EQUAL(iterations, 0);
+    anyla_options_destroy(options);
 }
 
 static void an_operator_is_a_callback(void)
