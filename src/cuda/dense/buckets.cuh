@@ -26,6 +26,8 @@ template <int Size, int Lanes, Pass How = Pass::shuffle, int Spare = 32> struct 
         std::max(64, round_up<int>(divide_up(Size, Lanes) * Size * sizeof(T) / 4 + Spare, 8));
 };
 
+template <bool First, class A, class B> using Either = std::conditional_t<First, A, B>;
+
 // Returns use(bucket), or false if no bucket holds n.
 template <class First, class... Rest, class Use> bool first_bucket(int n, Use use)
 {
@@ -37,40 +39,49 @@ template <class First, class... Rest, class Use> bool first_bucket(int n, Use us
         return false;
 }
 
-// For Cholesky, and wherever no finer table is worth its time to compile.
-template <class T, class Use> bool with_coarse_bucket(int n, Use use)
+// From `cholesky`. A lane holds nothing to the right of its last row's diagonal, so several rows
+// to a lane waste fewer registers than in LU, and share each shuffle.
+template <class T, class Use> bool with_cholesky_bucket(int n, Use use)
 {
-    if constexpr (is_complex<T>)
-        return first_bucket<Bucket<4, 2>, Bucket<8, 8>, Bucket<16, 16>, Bucket<24, 32>,
-                            Bucket<32, 32>>(n, use);
+    using Eight = Bucket<8, is_complex<T> ? 8 : 4>;
+    if constexpr (sizeof(T) == 4)
+        return first_bucket<Bucket<4, 2>, Bucket<6, 2>, Eight, Bucket<12, 4>, Bucket<16, 8>,
+                            Bucket<20, 4>, Bucket<24, 4>, Bucket<28, 8>, Bucket<32, 8>>(n, use);
+    else if constexpr (sizeof(T) == 8)
+        return first_bucket<Bucket<4, 2>, Bucket<6, 2>, Eight, Bucket<12, 8>, Bucket<16, 16>,
+                            Bucket<20, 8>, Bucket<24, 8>, Bucket<28, 16>, Bucket<32, 16>>(n, use);
     else
-        return first_bucket<Bucket<4, 2>, Bucket<6, 2>, Bucket<8, 4>, Bucket<12, 4, Pass::board>,
-                            Bucket<16, 16>, Bucket<20, 32>, Bucket<24, 32>, Bucket<32, 32>>(n, use);
+        return first_bucket<Bucket<4, 2>, Eight, Bucket<12, 8>, Bucket<16, 16>, Bucket<20, 16>,
+                            Bucket<24, 16>, Bucket<28, 32>, Bucket<32, 32>>(n, use);
 }
 
 // For LU with more to do, from `factor-solve` and `inv`. Fewer lanes to a matrix take fewer
-// instructions to factor it, but longer over many columns: `is_light` is for one or none.
-template <class T, class Use> bool with_fused_bucket(int n, bool is_light, Use use)
+// instructions to factor it, but longer over many columns: `Light` is for one or none.
+template <class T, bool Light, class Use> bool with_fused_bucket(int n, Use use)
 {
+    constexpr Pass shuffle = Pass::shuffle;
     constexpr Pass board = Pass::board;
-    if constexpr (is_complex<T>)
-        return with_coarse_bucket<T>(n, use);
-    else if (n <= 12)
-        return first_bucket<Bucket<4, 2>, Bucket<6, 2>, Bucket<8, 4>, Bucket<12, 4, board>>(n, use);
-    else if constexpr (std::is_same_v<T, float>)
-        return is_light
-                   ? first_bucket<Bucket<16, 8, board>, Bucket<20, 8, board>,
-                                  Bucket<24, 8, board, 40>, Bucket<28, 16, board>,
-                                  Bucket<32, 16, board>>(n, use)
-                   : first_bucket<Bucket<16, 16>, Bucket<20, 8, board>, Bucket<24, 8, board, 40>,
-                                  Bucket<28, 16, board>, Bucket<32, 32>>(n, use);
+    if constexpr (std::is_same_v<T, float>)
+        return first_bucket<Bucket<4, 2>, Bucket<6, 2>, Bucket<8, Light ? 2 : 4>, Bucket<10, 4>,
+                            Bucket<12, 4, board>,
+                            Either<Light, Bucket<16, 8, board>, Bucket<16, 16>>,
+                            Bucket<20, 8, board>, Bucket<24, 8, board, 40>, Bucket<28, 16, board>,
+                            Either<Light, Bucket<32, 16, board>, Bucket<32, 32>>>(n, use);
+    else if constexpr (std::is_same_v<T, double>)
+        return first_bucket<
+            Bucket<4, 2>, Bucket<6, 2>, Bucket<8, Light ? 2 : 4>, Bucket<10, 4>,
+            Bucket<12, 4, board>, Either<Light, Bucket<16, 8, shuffle, 40>, Bucket<16, 16>>,
+            Bucket<20, 8, board>, Either<Light, Bucket<24, 8, board>, Bucket<24, 32>>,
+            Either<Light, Bucket<28, 16, board, 40>, Bucket<28, 32>>, Bucket<32, 32>>(n, use);
+    else if constexpr (std::is_same_v<T, Complex<float>>)
+        return first_bucket<Bucket<4, 2>, Bucket<6, 2, shuffle, 40>, Bucket<8, 4, shuffle, 40>,
+                            Bucket<12, 4, board, 48>, Bucket<16, 16>, Bucket<20, 32>,
+                            Bucket<24, 32>, Bucket<28, 32>, Bucket<32, 32>>(n, use);
     else
-        return is_light
-                   ? first_bucket<Bucket<16, 8, Pass::shuffle, 40>, Bucket<20, 8, board>,
-                                  Bucket<24, 8, board>, Bucket<28, 16, board, 40>, Bucket<32, 32>>(
-                         n, use)
-                   : first_bucket<Bucket<16, 16>, Bucket<20, 8, board>, Bucket<24, 32>,
-                                  Bucket<28, 32>, Bucket<32, 32>>(n, use);
+        return first_bucket<Bucket<4, 2>, Bucket<6, 2, shuffle, 48>, Bucket<8, 8>,
+                            Either<Light, Bucket<12, 4, board, 64>, Bucket<12, 16, shuffle, 40>>,
+                            Bucket<16, 16>, Bucket<20, 32, shuffle, 40>, Bucket<24, 32>,
+                            Bucket<28, 32, shuffle, 40>, Bucket<32, 32>>(n, use);
 }
 
 template <int Size, int Lanes, int Members, Pass How = Pass::shuffle>

@@ -16,8 +16,10 @@ constexpr int registers_per_multiprocessor = 65536;
 
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
 constexpr bool has_double_tensor_cores = true;
+constexpr bool has_warp_reductions = true;
 #else
 constexpr bool has_double_tensor_cores = false;
+constexpr bool has_warp_reductions = false;
 #endif
 
 // The block's dynamic shared memory, from a byte offset.
@@ -42,14 +44,9 @@ ANYLA_DEVICE int warp_index()
 template <int Lanes> ANYLA_DEVICE unsigned group_min(unsigned value)
 {
 #if __CUDA_ARCH__ >= 800
-    if constexpr (Lanes == 32) {
+    if constexpr (Lanes == 32)
         return __reduce_min_sync(all_lanes, value);
-    } else if constexpr (Lanes == 16) { // two reductions beat four shuffles; four do not beat three
-        const bool is_upper = threadIdx.x & 16;
-        const unsigned lower = __reduce_min_sync(all_lanes, is_upper ? ~0U : value);
-        const unsigned upper = __reduce_min_sync(all_lanes, is_upper ? value : ~0U);
-        return is_upper ? upper : lower;
-    } else
+    else
 #endif
     {
 #pragma unroll

@@ -1,5 +1,5 @@
-// Cholesky for n <= 32, in the buckets and with the staging of the small LU. Whole matrices are
-// read, which lets the loads be wide; only the lower triangle is written.
+// Cholesky for n <= 32, with the staging of the small LU. Whole matrices are read, which lets the
+// loads be wide; only the lower triangle is written.
 #include "cholesky_step.cuh"
 #include "small.cuh"
 #include "summary.cuh"
@@ -49,7 +49,7 @@ __global__ void __launch_bounds__(unbounded_threads)
 
 template <class T> bool small_cholesky(Launcher &launch, const Task<T> &task)
 {
-    return with_coarse_bucket<T>(task.rows, [&](auto bucket) {
+    return with_cholesky_bucket<T>(task.rows, [&](auto bucket) {
         using B = decltype(bucket);
         SmallPlan plan = {};
         const auto place = [&](SharedPlan &shared, const StagePlanner &planner) {

@@ -33,7 +33,18 @@ template <int G, int Height> struct ShuffleTeam {
     static constexpr bool offers_early = false;
 
     static ANYLA_DEVICE unsigned mark() { return threadIdx.x % G; }
-    ANYLA_DEVICE unsigned least(unsigned value) const { return group_min<G>(value); }
+    // Shuffles limit this team, so two reductions of the warp are better than four more.
+    ANYLA_DEVICE unsigned least(unsigned value) const
+    {
+        if constexpr (G == 16 && has_warp_reductions) {
+            const bool is_upper = threadIdx.x & 16;
+            const unsigned lower = group_min<32>(is_upper ? ~0U : value);
+            const unsigned upper = group_min<32>(is_upper ? value : ~0U);
+            return is_upper ? upper : lower;
+        } else {
+            return group_min<G>(value);
+        }
+    }
     ANYLA_DEVICE bool any(bool value) const { return __any_sync(all_lanes, value); }
     ANYLA_DEVICE void meet() const {}
 
