@@ -1,5 +1,5 @@
 add_library(anyla_test_plugin SHARED
-  dense_jobs.c fft.c link.c machine.c sparse_jobs.c streams.c test_plugin.c
+  dense_jobs.c fft.c link.c machine.c ordering.c sparse_jobs.c streams.c test_plugin.c
   ${PROJECT_SOURCE_DIR}/src/core/library.c)
 target_include_directories(anyla_test_plugin INTERFACE
   ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)

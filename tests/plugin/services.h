@@ -1,4 +1,4 @@
-/* What test_plugin.c lends to the files that fill the table's other parts. */
+/* What test_plugin.c and ordering.c lend to the files that fill the table's other parts. */
 #ifndef ANYLA_TESTS_SERVICES_H
 #define ANYLA_TESTS_SERVICES_H
 

@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 #include "dense_jobs.h"
+#include "ordering.h"
 #include "services.h"
 #include "sparse_jobs.h"
 #include "streams.h"
@@ -14,19 +15,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DEVICES = 2, MOST_PUT_OFF = 4096 };
-
-struct backend_queue {
-    int32_t device;
-    int64_t resets_seen;
-    bool entered;
-    void *buffers[BUFFER_COUNT];
-    size_t sizes[BUFFER_COUNT];
-    moment events[BACKEND_EVENTS];
-    int32_t lanes;
-    int32_t lane;
-    int64_t polls;
-};
+enum { DEVICES = 2 };
 
 static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 static backend_fail *report;
@@ -35,7 +24,6 @@ static _Atomic int64_t live_queues;
 static _Atomic int64_t calls_to_failure;
 static _Atomic bool failure_happened;
 static int64_t resets;
-static test_plugin_pace pace;
 static size_t device_bytes = (size_t)1 << 40;
 static double device_flops = 1e6; /* so slow that "auto" leaves host arrays alone */
 static bool is_capturing;
@@ -84,11 +72,6 @@ anyla_status begin_call(const backend_queue *queue, anyla_status status, const c
 {
     insist_entered(queue);
     return maybe_fail(status, call);
-}
-
-static anyla_status finish_tasks(void)
-{
-    return streams_run_until(streams_everything());
 }
 
 void drain(void)
@@ -253,125 +236,6 @@ static anyla_status reserve(backend_queue *queue, backend_buffer buffer, size_t 
     return ANYLA_OK;
 }
 
-static int stream_of(const backend_queue *queue)
-{
-    return queue->lane - LANE_MAIN;
-}
-
-anyla_status submit(backend_queue *queue, task work, const uint64_t *words)
-{
-    TRY(begin_call(queue, ANYLA_ERROR_DEVICE, "a launch"));
-    if (pace == PACE_NEVER)
-        return ANYLA_OK;
-    task *copy = malloc(sizeof work + (words ? work.bytes : 0));
-    if (!copy)
-        abort();
-    work.device = queue->device;
-    *copy = work;
-    if (words)
-        memcpy(copy->words, words, work.bytes);
-    streams_submit(stream_of(queue), copy);
-    return pace == PACE_AT_ONCE || streams_waiting() > MOST_PUT_OFF ? finish_tasks() : ANYLA_OK;
-}
-
-void plugin_insist(const backend_queue *queue, bool is_kept, const char *rule)
-{
-    insist_entered(queue);
-    insist(is_kept, rule);
-}
-
-anyla_status plugin_submit(backend_queue *queue, const task *work)
-{
-    counts.jobs++;
-    return submit(queue, *work, NULL);
-}
-
-static anyla_status copy(backend_queue *queue, const backend_copy *what)
-{
-    counts.copies++;
-    return submit(queue, (task){.kind = TASK_COPY, .copy = *what}, NULL);
-}
-
-static anyla_status put(backend_queue *queue, const uint64_t *words, int32_t count,
-                        int32_t indirect, uint64_t *to)
-{
-    insist(count <= BACKEND_PUT_WORDS && indirect <= count, "a put is short");
-    counts.puts++;
-    task work = {.kind = TASK_PUT, .to = to, .bytes = count * sizeof *words, .indirect = indirect};
-    return submit(queue, work, words);
-}
-
-static anyla_status record(backend_queue *queue, int32_t event)
-{
-    TRY(begin_call(queue, ANYLA_ERROR_DEVICE, __func__));
-    queue->events[event] = streams_now(stream_of(queue));
-    return ANYLA_OK;
-}
-
-static anyla_status follow(backend_queue *queue, int32_t event)
-{
-    TRY(begin_call(queue, ANYLA_ERROR_DEVICE, __func__));
-    streams_follow(stream_of(queue), queue->events[event]);
-    return ANYLA_OK;
-}
-
-static anyla_status wait_event(backend_queue *queue, int32_t event)
-{
-    TRY(begin_call(queue, ANYLA_ERROR_DEVICE, __func__));
-    counts.waits++;
-    return streams_run_until(queue->events[event]);
-}
-
-/* Now and then the device turns out to have got there. */
-static anyla_status poll_event(backend_queue *queue, int32_t event, bool *reached)
-{
-    TRY(begin_call(queue, ANYLA_ERROR_DEVICE, __func__));
-    if (++queue->polls % 23 > 19)
-        TRY(streams_run_until(queue->events[event]));
-    *reached = streams_reached(queue->events[event]);
-    return ANYLA_OK;
-}
-
-anyla_status plugin_can_wait(backend_queue *queue)
-{
-    (void)queue;
-    return is_capturing ? fail(ANYLA_ERROR_ARGUMENT, "the stream is being captured") : ANYLA_OK;
-}
-
-static anyla_status wait_stream(backend_queue *queue)
-{
-    TRY(plugin_can_wait(queue));
-    counts.waits++;
-    TRY(streams_run_until(streams_now(0)));
-    return begin_call(queue, ANYLA_ERROR_DEVICE, __func__);
-}
-
-static anyla_status fork_lanes(backend_queue *queue, int32_t lanes)
-{
-    TRY(begin_call(queue, ANYLA_ERROR_DEVICE, __func__));
-    insist(!queue->lanes && lanes >= 1 && lanes <= BACKEND_LANES, "lanes are forked once");
-    queue->lanes = lanes;
-    counts.most_lanes = lanes > counts.most_lanes ? lanes : counts.most_lanes;
-    for (int stream = 1; stream <= lanes; stream++)
-        streams_follow(stream, streams_now(0));
-    return ANYLA_OK;
-}
-
-static void select_lane(backend_queue *queue, int32_t lane)
-{
-    insist(lane >= LANE_MAIN && lane < queue->lanes, "a selected lane has been forked");
-    queue->lane = lane;
-}
-
-static anyla_status join_lanes(backend_queue *queue)
-{
-    for (int stream = 1; stream <= queue->lanes; stream++)
-        streams_follow(0, streams_now(stream));
-    queue->lanes = 0;
-    queue->lane = LANE_MAIN;
-    return begin_call(queue, ANYLA_ERROR_DEVICE, __func__);
-}
-
 const char *anyla_plugin_build(void)
 {
     return ANYLA_BUILD;
@@ -396,16 +260,16 @@ const backend *anyla_plugin_table(backend_fail *library_fail)
                                   .release = release,
                                   .memory = memory,
                                   .reserve = reserve,
-                                  .copy = copy,
-                                  .put = put,
-                                  .record = record,
-                                  .follow = follow,
-                                  .wait_event = wait_event,
-                                  .poll_event = poll_event,
-                                  .wait = wait_stream,
-                                  .fork_lanes = fork_lanes,
-                                  .select_lane = select_lane,
-                                  .join_lanes = join_lanes,
+                                  .copy = queue_copy,
+                                  .put = queue_put,
+                                  .record = queue_record,
+                                  .follow = queue_follow,
+                                  .wait_event = queue_wait_event,
+                                  .poll_event = queue_poll_event,
+                                  .wait = queue_wait_stream,
+                                  .fork_lanes = queue_fork_lanes,
+                                  .select_lane = queue_select_lane,
+                                  .join_lanes = queue_join_lanes,
                                   .fft = &test_fft,
                                   .link = &test_link,
                                   .dense_workspace = dense_workspace,
@@ -436,11 +300,6 @@ bool anyla_plugin_test_fail_call(int64_t calls)
     failure_happened = false;
     calls_to_failure = calls;
     return happened;
-}
-
-void anyla_plugin_test_set_pace(test_plugin_pace wanted)
-{
-    pace = wanted;
 }
 
 void anyla_plugin_test_set_memory(size_t bytes)
