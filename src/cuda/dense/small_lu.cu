@@ -248,8 +248,8 @@ template <class T> bool small_lu(Launcher &launch, const Task<T> &task)
     };
     if (task.is_bare() && with_fine_bucket<T>(n, is_column_major(task), launch_bare))
         return true;
-    // What has no fine bucket is faster on the resident kernel, if that can coalesce its loads.
-    if (task.is_bare() && !is_interleaved(task))
+    // These are faster on the resident kernel, if that can coalesce its loads.
+    if ((task.is_bare() || n > tuned::small_fused_up_to<T>)&&!is_interleaved(task))
         return false;
     return task.rhs_count <= 1 && !task.rcond ? with_fused_bucket<T, true>(n, launch_full)
                                               : with_fused_bucket<T, false>(n, launch_full);

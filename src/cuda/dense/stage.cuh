@@ -176,6 +176,7 @@ class StagePlanner {
         stage.line = Extent::of(line);
         stage.block = Extent::of(members_);
 
+        const bool lanes_take_lines = stage.rows_first != (spread == Spread::rows);
         int along_pitch = 1;
         int across_pitch = line;
         Run run = {};
@@ -183,14 +184,18 @@ class StagePlanner {
             stage.member_pitch = 1;
             along_pitch = padded(members_, unit, unit);
             across_pitch = line * along_pitch;
-            run = {members_, along_pitch, along, member_stride == 1 && across == line * along};
-        } else if (stage.rows_first != (spread == Spread::rows) && crowds(line * sizeof(T))) {
+            const bool pads_lines =
+                lanes_take_lines && line < size && crowds(across_pitch * sizeof(T), 512);
+            across_pitch += pads_lines;
+            run = {members_, along_pitch, along,
+                   member_stride == 1 && across == line * along && !pads_lines};
+        } else if (lanes_take_lines && crowds(line * sizeof(T), 256)) {
             across_pitch = padded(line, unit, unit);
             stage.member_pitch = size / line * across_pitch;
             run = {line, across_pitch, across, along == 1 && member_stride == size / line * across};
         } else if (size % unit == 0) {
-            const bool side_by_side = stage.rows_first == (spread == Spread::rows);
-            stage.member_pitch = padded(size, unit, side_by_side ? std::max(unit, lanes_) : unit);
+            stage.member_pitch =
+                padded(size, unit, lanes_take_lines ? unit : std::max(unit, lanes_));
             run = {size, stage.member_pitch, member_stride, along == 1 && across == line};
         } else {
             stage.member_pitch = size;
@@ -214,8 +219,8 @@ class StagePlanner {
 
     template <class T> static size_t bytes(const Stage &stage)
     {
-        const int entry_pitch = stage.rows_first ? stage.row_pitch : stage.column_pitch;
-        return sizeof(T) * (stage.members_first ? stage.matrix.size * entry_pitch
+        const int line_pitch = stage.rows_first ? stage.column_pitch : stage.row_pitch;
+        return sizeof(T) * (stage.members_first ? stage.matrix.size / stage.line.size * line_pitch
                                                 : stage.members * stage.member_pitch);
     }
 
@@ -234,11 +239,12 @@ class StagePlanner {
                                                      : length;
     }
 
-    // Whether more than two of a member's lanes meet in a bank when they are `bytes` apart.
-    bool crowds(size_t bytes) const
+    // Whether a member's lanes, when they are `bytes` apart, meet in the banks more than twice (for
+    // a `limit` of 256) or four times (512).
+    bool crowds(size_t bytes, size_t limit) const
     {
         const size_t alignment = std::min<size_t>(bytes & -bytes, 128);
-        return alignment > 16 && lanes_ * alignment > 256;
+        return alignment > 16 && lanes_ * alignment > limit;
     }
 
     int members_;

@@ -18,6 +18,9 @@ constexpr int interleaved_turns = 2;       // of each block that stays, at least
 constexpr int interleaved_columns = 2;     // that a mover takes at once
 constexpr int interleaved_mover_warps = 4;
 
+// factor-solve and inv --sizes 16-32 --dtype c64,c128: larger matrices do better as resident ones
+template <class T> constexpr int small_fused_up_to = !is_complex<T> ? 32 : sizeof(T) == 8 ? 28 : 20;
+
 // lu, inv and cholesky --sizes 33-256 --layout interleaved
 constexpr int regrouped_members = 8; // at least
 constexpr int regrouped_sides = 8;
