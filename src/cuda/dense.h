@@ -17,8 +17,8 @@ struct Cublas;
 /* Where kernels run, and the limits that size them. */
 struct Gpu {
     cudaStream_t stream;
-    unsigned long long context_id;
-    int architecture; /* 90 for sm_90 */
+    unsigned long long context_id; /* changes in a reset, while the context's handle stays */
+    int architecture;              /* 90 for sm_90 */
     int multiprocessors;
     int shared_per_block; /* bytes, with opt-in */
     int shared_per_multiprocessor;

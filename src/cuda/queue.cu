@@ -23,7 +23,6 @@ anyla_status add_tenancy(backend_queue &queue, CUcontext context, unsigned long 
         return report(ANYLA_ERROR_OUT_OF_MEMORY, "the host is out of memory");
     tenancy->next = queue.tenancies;
     tenancy->context = context;
-    tenancy->id = id;
     tenancy->main.context_id = id;
     tenancy->main.architecture = queue.facts.architecture;
     tenancy->main.multiprocessors = queue.facts.multiprocessors;
@@ -104,7 +103,8 @@ anyla_status take_tenancy(backend_queue &queue, CUcontext context, Tenancy *&ten
     bool gone = result == CUDA_ERROR_CONTEXT_IS_DESTROYED || result == CUDA_ERROR_INVALID_CONTEXT;
     if (!gone)
         TRY(check(result, "identifying the CUDA context"));
-    if (gone || (tenancy && (tenancy->id != id || ask_witness(*tenancy) == Witness::lost))) {
+    if (gone ||
+        (tenancy && (tenancy->main.context_id != id || ask_witness(*tenancy) == Witness::lost))) {
         if (tenancy)
             end_tenancy(queue, tenancy, false);
         tenancy = nullptr;

@@ -19,8 +19,7 @@ struct CapturedBlock;
 /* Everything that a queue owns in one CUDA context. */
 struct Tenancy {
     Tenancy *next;
-    CUcontext context;     /* may dangle: the caller can destroy it at any time */
-    unsigned long long id; /* changes in a reset, while the handle stays */
+    CUcontext context; /* may dangle: the caller can destroy it at any time */
 
     /* A small allocation, made before any other resource. Asking the driver about an address is
      * always safe, so its survival tells whether the context has survived. */

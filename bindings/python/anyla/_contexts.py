@@ -58,8 +58,9 @@ def as_dict(options: Options, **keywords: str) -> dict[str, str | float]:
         return {}
     if not isinstance(options, Mapping):
         raise TypeError(f"'options' is {options!r}; give a dict, such as {{'threads': 4}}")
-    for key in keywords.keys() & options.keys():
-        raise ValueError(f"'options' cannot have {key!r} here; use {keywords[key]}")
+    for key, other_way in keywords.items():
+        if key in options:
+            raise ValueError(f"'options' cannot have {key!r} here; use {other_way}")
     return dict(options)
 
 

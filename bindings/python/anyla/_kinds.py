@@ -193,17 +193,20 @@ class _Torch(Kind):
         return not array.is_neg()
 
     def view(self, array: Array, dtype: DType, stream: int) -> View:
-        if array.is_conj():
-            view = self.view(array.conj(), dtype, stream)
-            return view._replace(flags=view.flags | CONJUGATE)
-        if self.gpu is not None and stream != self.stream():
-            return super().view(array, dtype, stream)
-        return self.own_view(array, dtype, stream)
+        if self.gpu is None or stream == self.stream():
+            return self.own_view(array, dtype, stream)
+        stored, flags = self._as_stored(array)
+        view = super().view(stored, dtype, stream)
+        return view._replace(flags=view.flags | flags)
 
     def own_view(self, array: Array, dtype: DType, stream: int) -> View:
-        if array.is_conj():
-            return self.view(array, dtype, stream)
-        return _view_of_capsule(self.xp.utils.dlpack.to_dlpack(array), array, dtype)
+        stored, flags = self._as_stored(array)
+        return _view_of_capsule(self.xp.utils.dlpack.to_dlpack(stored), stored, dtype, flags)
+
+    @staticmethod
+    def _as_stored(array: Array) -> tuple[Array, int]:
+        """DLPack cannot say that a tensor is conjugated, but a view's flags can."""
+        return (array.conj(), CONJUGATE) if array.is_conj() else (array, 0)
 
     def note_written(self, array: Array) -> None:
         # Otherwise a backward pass that had saved the tensor would use the new values unawares.

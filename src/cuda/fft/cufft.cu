@@ -269,7 +269,7 @@ anyla_status make_tables(backend_queue &queue, const fft_job &job, Tables *&resu
     if (!tables)
         return report(ANYLA_ERROR_OUT_OF_MEMORY, "the host is out of memory");
     tables->context = queue.tenancy->context;
-    tables->context_id = queue.tenancy->id;
+    tables->context_id = queue.tenancy->main.context_id;
     const anyla_status status = fill_tables(queue, job, *tables, workspace);
     if (status == ANYLA_OK)
         result = tables;
@@ -321,7 +321,7 @@ anyla_status run_transform(backend_queue *queue, fft_vendor_plan *handle, void *
 {
     const char *doing = "starting a transform";
     Plan &plan = *reinterpret_cast<Plan *>(handle);
-    if (plan.tables->context_id != queue->tenancy->id || !is_alive(*plan.tables))
+    if (plan.tables->context_id != queue->tenancy->main.context_id || !is_alive(*plan.tables))
         TRY(remake_tables(*queue, plan));
     const int tables = plan.tables->handle;
     TRY(lend_if_capturing(*plan.tables, queue->gpu->stream));
