@@ -200,6 +200,30 @@ static void run_small_identity(int32_t type, int n)
     problem_destroy(&p);
 }
 
+/* Each square that Cholesky takes from the diagonal is too small to change it, but their sum is
+ * not. The residual's norm would let them all be lost. */
+static void run_heavy_diagonal(int32_t type, int n)
+{
+    trial t = plain_trial(OP_CHOLESKY, type, n, 1);
+    problem p;
+    problem_create(&p, &t);
+    matrix a = problem_matrix(&p, ROLE_A, 0);
+    const entry faint = type_round(type, sqrt(type_epsilon(type) / 8));
+    for (int64_t i = 0; i < (int64_t)n * n; i++)
+        a.values[i] = i % n == i / n ? 1.5 : faint;
+    bool is_right = problem_call(&p) && judge(&p);
+    for (int64_t i = 0; is_right && i < n; i++) {
+        matrix factor = problem_matrix(&p, ROLE_FACTORS, 0);
+        long double sum = 0;
+        for (int64_t j = 0; j <= i; j++)
+            sum += powl(cabsl(*matrix_at(&factor, i, j)), 2);
+        double ratio = (double)fabsl(sum / 1.5L - 1) / type_epsilon(type);
+        is_right =
+            EXPECT(&p, ratio < RATIO_LIMIT, "diagonal entry %" PRId64 " has ratio %.3g", i, ratio);
+    }
+    problem_destroy(&p);
+}
+
 void run_edge_cases(void)
 {
     for (int i = 0; i < COUNT_OF(edges); i++) {
@@ -220,6 +244,11 @@ void run_edge_cases(void)
         static const int sizes[] = {1, 3, 33, 128, 400};
         for (int i = 0; i < COUNT_OF(sizes) * FLOATING_TYPES; i++)
             run_small_identity(floating_type(i), sizes[i / FLOATING_TYPES]);
+        check_end();
+    }
+    if (!suite.device_lost && suite.effort != EFFORT_QUICK && check_begin("edge/heavy-diagonal")) {
+        for (int i = 0; i < FLOATING_TYPES; i++)
+            run_heavy_diagonal(floating_type(i), 1100);
         check_end();
     }
 }

@@ -8,6 +8,7 @@
  * turns the rest of it to zeros that no search will choose. */
 #include "cpu/dense/strips.h"
 
+#include "cpu/dense/tuning.h"
 #include "cpu/simd/transpose.h"
 
 void transpose_tiles(const vector *from, vector *to, int64_t count)
@@ -190,6 +191,26 @@ void strips_lu_panel(strip_matrix *a, int64_t first, row_moves *moves, prefetche
         panel[moves->order[k]] = choose(lanes_from(k), upper[k], panel[moves->order[k]]);
 }
 
+/* The updates take squares from the diagonal one by one, and a large entry rounds them all away.
+ * So the strip's diagonal is made again, from the source less the sums of its rows' squares. */
+static void renew_diagonal(strip_matrix *a, int64_t first)
+{
+    real_vector sums[LANES] = {0};
+    for (int64_t column = 0; column < first; column += LANES) {
+        const real_vector *parts = (const real_vector *)(strip_of(a, column) + first);
+        UNROLLED
+        for (int64_t i = 0; i < (int64_t)LANES * PARTS; i++)
+            sums[i / PARTS] = real_add_product(sums[i / PARTS], parts[i], parts[i]);
+    }
+    for (int64_t k = 0; k < smaller(LANES, a->rows - first); k++) {
+        real sum = 0;
+        for (int lane = 0; lane < LANES; lane++)
+            sum += sums[k][lane];
+        const real given = view_from(a->source, first + k, first + k).data->part[0];
+        set_lane(strip_of(a, first) + first + k, k, (scalar){{given - sum}});
+    }
+}
+
 /* Factors the tile on the diagonal, and sets `inverses` to the reciprocals of its diagonal. */
 static void factor_cholesky_corner(strip_matrix *a, int64_t first, real inverses[LANES])
 {
@@ -211,6 +232,8 @@ void strips_cholesky_panel(strip_matrix *a, int64_t first, prefetcher *ahead)
 {
     vector *panel = strip_of(a, first) + first;
     const int64_t tiles = strip_count(a->rows - first);
+    if (first >= RENEWED_DIAGONAL_FROM)
+        renew_diagonal(a, first);
     transpose_tiles(panel, panel, tiles);
     real inverses[LANES] = {0};
     factor_cholesky_corner(a, first, inverses);

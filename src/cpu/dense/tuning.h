@@ -1,4 +1,5 @@
-/* Every threshold and block size of the CPU kernels. Only EXACT_CONDITION_LIMIT changes a result.
+/* Every threshold and block size of the CPU kernels. Only EXACT_CONDITION_LIMIT and
+ * RENEWED_DIAGONAL_FROM change a result.
  *
  * To check one, change it and compare what the command above it prints. Each command is
  * `anyla-bench ... --device cpu`, with `--threads 1` unless it names threads, for each --dtype and
@@ -31,6 +32,10 @@ enum {
     /* Up to this n the condition number comes from the whole inverse, which is the only way that
      * the lanes kernels have. */
     EXACT_CONDITION_LIMIT = LANES_LIMIT,
+
+    /* Cholesky sums its diagonal apart from this column on, where that costs little. It is a
+     * multiple of any LANES, and at least LANES_LIMIT. cholesky --sizes 96-256:32 */
+    RENEWED_DIAGONAL_FROM = 128,
 
     /* The most right-hand sides for the streamed solve. solve --sizes 128,512 --rhs 2, and 3 */
     STREAM_RHS_LIMIT = 2,
