@@ -39,6 +39,13 @@ template <class First, class... Rest, class Use> bool first_bucket(int n, Use us
         return false;
 }
 
+// For Cholesky with a thread to a matrix, for as long as its registers hold a triangle.
+template <class T, class Use> bool with_lone_bucket(int n, Use use)
+{
+    return first_bucket<Bucket<2, 1>, Bucket<3, 1>, Bucket<4, 1>, Bucket<6, 1>, Bucket<8, 1>,
+                        Bucket<sizeof(T) == 16 ? 8 : 10, 1>>(n, use);
+}
+
 // From `cholesky`. A lane holds nothing to the right of its last row's diagonal, so several rows
 // to a lane waste fewer registers than in LU, and share each shuffle.
 template <class T, class Use> bool with_cholesky_bucket(int n, Use use)
@@ -55,30 +62,27 @@ template <class T, class Use> bool with_cholesky_bucket(int n, Use use)
                             Bucket<24, 16>, Bucket<28, 32>, Bucket<32, 32>>(n, use);
 }
 
-// For LU with more to do, from `factor-solve` and `inv`. Fewer lanes to a matrix take fewer
-// instructions to factor it, but longer over many columns: `Light` is for one or none.
+// For LU with more to do, above the tiny sizes, from `factor-solve` and `inv`. Fewer lanes to a
+// matrix take fewer instructions to factor it, but longer over many columns: `Light` is for one or
+// none.
 template <class T, bool Light, class Use> bool with_fused_bucket(int n, Use use)
 {
     constexpr Pass shuffle = Pass::shuffle;
     constexpr Pass board = Pass::board;
     if constexpr (std::is_same_v<T, float>)
-        return first_bucket<Bucket<4, 2>, Bucket<6, 2>, Bucket<8, Light ? 2 : 4>, Bucket<10, 4>,
-                            Bucket<12, 4, board>,
-                            Either<Light, Bucket<16, 8, board>, Bucket<16, 16>>,
+        return first_bucket<Either<Light, Bucket<16, 8, board>, Bucket<16, 16>>,
                             Bucket<20, 8, board>, Bucket<24, 8, board, 40>, Bucket<28, 16, board>,
                             Either<Light, Bucket<32, 16, board>, Bucket<32, 32>>>(n, use);
     else if constexpr (std::is_same_v<T, double>)
         return first_bucket<
-            Bucket<4, 2>, Bucket<6, 2>, Bucket<8, Light ? 2 : 4>, Bucket<10, 4>,
             Bucket<12, 4, board>, Either<Light, Bucket<16, 8, shuffle, 40>, Bucket<16, 16>>,
             Bucket<20, 8, board>, Either<Light, Bucket<24, 8, board>, Bucket<24, 32>>,
             Either<Light, Bucket<28, 16, board, 40>, Bucket<28, 32>>, Bucket<32, 32>>(n, use);
     else if constexpr (std::is_same_v<T, Complex<float>>)
-        return first_bucket<Bucket<4, 2>, Bucket<6, 2, shuffle, 40>, Bucket<8, 4, shuffle, 40>,
-                            Bucket<12, 4, board, 48>, Bucket<16, 16>, Bucket<20, 32>,
+        return first_bucket<Bucket<12, 4, board, 48>, Bucket<16, 16>, Bucket<20, 32>,
                             Bucket<24, 32>, Bucket<28, 32>, Bucket<32, 32>>(n, use);
     else
-        return first_bucket<Bucket<4, 2>, Bucket<6, 2, shuffle, 48>, Bucket<8, 8>,
+        return first_bucket<Bucket<8, 8>,
                             Either<Light, Bucket<12, 4, board, 64>, Bucket<12, 16, shuffle, 40>>,
                             Bucket<16, 16>, Bucket<20, 32, shuffle, 40>, Bucket<24, 32>,
                             Bucket<28, 32, shuffle, 40>, Bucket<32, 32>>(n, use);

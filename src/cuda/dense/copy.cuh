@@ -107,6 +107,11 @@ ANYLA_DEVICE void move_lines(Matrix<Unit> global, Tile<Unit> tile, int length, i
 {
     constexpr int together = 4;
     const unsigned threads = blockDim.x;
+    // All start at the full line, so that neighbours stay in the same one.
+    if (part == Part::lower && !below) {
+        global = global.transposed().upside_down(lines).transposed();
+        tile = tile.transposed().upside_down(lines).transposed();
+    }
 #pragma unroll 1
     for (int start = 0; start < length; start += threads) {
         // Threads that the rest of the line leaves over take further lines.
@@ -115,10 +120,8 @@ ANYLA_DEVICE void move_lines(Matrix<Unit> global, Tile<Unit> tile, int length, i
         const int i = start + threadIdx.x % width;
         int j = threadIdx.x / width;
         int end = j < step ? lines : 0;
-        if (part == Part::lower && below)
-            end = min(end, i + 1);
-        if (part == Part::lower && !below)
-            j += i;
+        if (part == Part::lower)
+            end = min(end, below ? i + 1 : lines - i);
         const int64_t global_step = opaque(step * global.column_stride * int64_t{sizeof(Unit)});
         Pair<Unit> pair = {&global(i, j), &tile(i, j), true};
         const auto next = [&] {

@@ -1,5 +1,6 @@
 // The kernel families, as the host calls them. Each is compiled once for each element type.
 //
+//   tiny      a matrix to a thread
 //   small     n <= 32: several matrices to a warp, in registers
 //   narrow    a few right-hand sides: the factors stream through a warp's registers
 //   resident  a matrix, or a panel of one, to a block, in shared memory
@@ -13,6 +14,7 @@ namespace anyla {
 constexpr int small_limit = 32;
 
 // These return false, and queue nothing, for a task that their family cannot hold.
+template <class T> bool tiny_lu(Launcher &launch, const Task<T> &task);
 template <class T> bool small_lu(Launcher &launch, const Task<T> &task);
 template <class T> bool interleaved_lu(Launcher &launch, const Task<T> &task);
 template <class T> bool small_cholesky(Launcher &launch, const Task<T> &task);

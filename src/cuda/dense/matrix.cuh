@@ -62,17 +62,18 @@ template <class T> using Tile = View<T, int>;       // in shared memory
 
 template <class T> constexpr int per_16_bytes = 16 / sizeof(T);
 
-// Copies `Count` elements between registers and shared memory that is aligned to 16 bytes.
-template <int Count, class T> ANYLA_DEVICE void load_packets(T *registers, const T *shared)
+// Copies `Count` elements into registers, from memory that is aligned to 16 bytes.
+template <int Count, class T> ANYLA_DEVICE void load_packets(T *registers, const T *from)
 {
     static_assert(Count % per_16_bytes<T> == 0);
 #pragma unroll
     for (int i = 0; i < Count; i += per_16_bytes<T>) {
-        const Packet<Real<T>> packet = *reinterpret_cast<const Packet<Real<T>> *>(shared + i);
+        const Packet<Real<T>> packet = *reinterpret_cast<const Packet<Real<T>> *>(from + i);
         memcpy(registers + i, &packet, 16);
     }
 }
 
+// The other way, into shared memory.
 template <int Count, class T>
 ANYLA_DEVICE void store_packets(T *shared, const T *registers, bool wanted = true)
 {

@@ -62,9 +62,9 @@ __global__ void __launch_bounds__(threads)
 template <class T> bool narrow_solve(Launcher &launch, const Task<T> &task)
 {
     const int n = task.rows;
-    const int lanes = tuned::narrow_lanes<T>(n);
+    const int lanes = tuned::narrow_lanes<T>(n, task.a.member_stride == 1);
     const bool fills_gpu = 2 * task.count >= launch.gpu.multiprocessors;
-    if (!task.b || task.rhs_count > tuned::narrow_columns(n) || n < tuned::narrow_from ||
+    if (!task.b || task.rhs_count > tuned::narrow_columns(n) || n < tuned::narrow_from<T> ||
         n > launch.gpu.shared_per_block || (n > tuned::narrow_alone_up_to && !fills_gpu))
         return false;
     SharedPlan member;
@@ -73,7 +73,8 @@ template <class T> bool narrow_solve(Launcher &launch, const Task<T> &task)
     const int members = threads / lanes;
     if (members * member.bytes > launch.gpu.shared_per_block)
         return false;
-    launch(lanes == 8    ? narrow_solve_kernel<T, 8>
+    launch(lanes == 4    ? narrow_solve_kernel<T, 4>
+           : lanes == 8  ? narrow_solve_kernel<T, 8>
            : lanes == 16 ? narrow_solve_kernel<T, 16>
                          : narrow_solve_kernel<T, 32>,
            divide_up<int64_t>(task.count, members), threads, members * member.bytes, task,

@@ -81,24 +81,18 @@ ANYLA_DEVICE void subtract_slice(Accumulator<T, M, N> &sum, VA a, VB b, int rows
     }
 }
 
-// One warp's piece, at the start of the views. Entries (i, j) with j - i > `above` are not stored.
-template <int M, int N, class T, class Index, class VA, class VB>
-ANYLA_DEVICE void subtract_piece(View<T, Index> c, VA a, VB b, int rows, int columns, int depth,
-                                 Part part, int above)
+// Where a sum starts. From zero, its small terms are not lost against a large entry of C, such as
+// those on the diagonal of a definite matrix. From C, the loads of that are not waited for.
+enum class Start { from_c, from_zero };
+
+// Entries (i, j) with j - i > `above` are not stored.
+template <Start start, int M, int N, class T, class Index>
+ANYLA_DEVICE void store_piece(View<T, Index> c, const Accumulator<T, M, N> &sum, int rows,
+                              int columns, Part part, int above)
 {
     const int g = threadIdx.x % 32 / 4;
     const int t = threadIdx.x % 4;
-    Accumulator<T, M, N> sum;
-#pragma unroll
-    for (int j = 0; j < 2 * N; j++)
-#pragma unroll
-        for (int i = 0; i < 2 * M; i++)
-            sum.c[i][j] = c(min(g + 8 * i, rows - 1), min(j / 2 * 8 + 2 * t + j % 2, columns - 1));
-#pragma unroll(N == 1 ? 4 : 1)
-    for (int k = 0; k < depth; k += 8)
-        subtract_slice(sum, a.from(0, k), b.from(k, 0), rows, columns);
-    __syncwarp();
-    // A running pointer, or the compiler keeps every address of the loads alive across the loop.
+    // A running pointer, or the compiler keeps every address of earlier loads alive until here.
     T *line = &c(g, 2 * t);
 #pragma unroll
     for (int j = 0; j < 2 * N; j++) {
@@ -108,10 +102,30 @@ ANYLA_DEVICE void subtract_piece(View<T, Index> c, VA a, VB b, int rows, int col
         for (int i = 0; i < 2 * M; i++, entry += 8 * c.row_stride) {
             const int row = g + 8 * i;
             if (row < rows && column < columns && (part == Part::whole || column - row <= above))
-                *entry = sum.c[i][j];
+                *entry = start == Start::from_c ? sum.c[i][j] : *entry + sum.c[i][j];
         }
         line += (j % 2 ? 7 : 1) * c.column_stride;
     }
+}
+
+// One warp's piece, at the start of the views.
+template <int M, int N, Start start = Start::from_c, class T, class Index, class VA, class VB>
+ANYLA_DEVICE void subtract_piece(View<T, Index> c, VA a, VB b, int rows, int columns, int depth,
+                                 Part part, int above)
+{
+    const int g = threadIdx.x % 32 / 4;
+    const int t = threadIdx.x % 4;
+    Accumulator<T, M, N> sum = {};
+#pragma unroll
+    for (int j = 0; j < (start == Start::from_c ? 2 * N : 0); j++)
+#pragma unroll
+        for (int i = 0; i < 2 * M; i++)
+            sum.c[i][j] = c(min(g + 8 * i, rows - 1), min(j / 2 * 8 + 2 * t + j % 2, columns - 1));
+#pragma unroll(N == 1 ? 4 : 1)
+    for (int k = 0; k < depth; k += 8)
+        subtract_slice(sum, a.from(0, k), b.from(k, 0), rows, columns);
+    __syncwarp();
+    store_piece<start>(c, sum, rows, columns, part, above);
 }
 
 // The warps that share a product, and this one's place among them.
@@ -127,7 +141,7 @@ ANYLA_DEVICE Crew whole_block()
 
 // C (rows x columns) -= A (rows x depth) B (depth x columns), the pieces dealt out in turn. With
 // Part::lower, only entries (i, j) with j - i <= `above` change. No barrier is included.
-template <int M, int N, class VC, class VA, class VB>
+template <int M, int N, Start start = Start::from_c, class VC, class VA, class VB>
 ANYLA_DEVICE void subtract_product(Crew crew, VC c, VA a, VB b, int rows, int columns, int depth,
                                    Part part = Part::whole, int above = 0)
 {
@@ -139,8 +153,8 @@ ANYLA_DEVICE void subtract_product(Crew crew, VC c, VA a, VB b, int rows, int co
 #pragma unroll 1
         for (; piece < pieces; piece += crew.warps) {
             const int j = piece * 8 * N;
-            subtract_piece<M, N>(c.from(i, j), a.from(i, 0), b.from(0, j), rows - i, columns - j,
-                                 depth, part, above + i - j);
+            subtract_piece<M, N, start>(c.from(i, j), a.from(i, 0), b.from(0, j), rows - i,
+                                        columns - j, depth, part, above + i - j);
         }
         piece -= pieces;
     }

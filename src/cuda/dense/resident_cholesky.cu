@@ -57,8 +57,9 @@ __global__ void __launch_bounds__(32 * most_warps, 2)
     for (int first = 0; first < n; first += panel_width) {
         if (first > 0) {
             const Tile<T> done = a.from(first, 0);
-            subtract_product<1, 1>(block, a.from(first, first), done, done.transposed(true),
-                                   n - first, min(panel_width, n - first), first);
+            subtract_product<1, 1, Start::from_zero>(block, a.from(first, first), done,
+                                                     done.transposed(true), n - first,
+                                                     min(panel_width, n - first), first);
             __syncthreads();
         }
         factor_panel(a.from(first, first), n - first, block.warp);

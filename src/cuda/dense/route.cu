@@ -104,7 +104,7 @@ template <class T> bool lu_in_one_kernel(Launcher &launch, const Task<T> &task)
 {
     if (!is_one_kernel(launch.gpu, task))
         return false;
-    if (!interleaved_lu(launch, task) && !small_lu(launch, task))
+    if (!tiny_lu(launch, task) && !interleaved_lu(launch, task) && !small_lu(launch, task))
         resident_lu(launch, task);
     return true;
 }

@@ -197,7 +197,9 @@ template <class T> ANYLA_DEVICE T quotient(T x, T d)
 // The value that lane `source` of this lane's aligned group holds. The whole warp calls it.
 template <int Lanes, class T> ANYLA_DEVICE T group_read(T value, int source)
 {
-    if constexpr (is_complex<T>)
+    if constexpr (Lanes == 1)
+        return value;
+    else if constexpr (is_complex<T>)
         return {group_read<Lanes>(value.re, source), group_read<Lanes>(value.im, source)};
     else
         return __shfl_sync(all_lanes, value, source, Lanes);

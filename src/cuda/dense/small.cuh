@@ -102,6 +102,14 @@ void place_matrices(SmallPlan &plan, SharedPlan &shared, const StagePlanner &pla
         shared.take(std::max(planner.bytes<T>(plan.a), planner.bytes<T>(plan.factors)));
 }
 
+template <class T>
+void place_pivots(SmallPlan &plan, SharedPlan &shared, const StagePlanner &planner,
+                  const Task<T> &task)
+{
+    plan.pivots = planner.plan(task.pivots, task.steps(), 1, Spread::columns);
+    plan.pivots.offset = shared.take(planner.bytes<int>(plan.pivots));
+}
+
 // Places B and X, in one region if they are laid out alike.
 template <class T>
 void place_right_hand_sides(SmallPlan &plan, SharedPlan &shared, const StagePlanner &planner,

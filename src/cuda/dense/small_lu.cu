@@ -10,43 +10,6 @@
 namespace anyla {
 namespace {
 
-// The tiniest factors fit in a thread's registers, where they and their reciprocals serve all its
-// columns. Returns false, having done nothing, if a pivot needs a careful division.
-template <int N, class T>
-ANYLA_DEVICE bool solve_from_registers(const Tile<T> lu, const Tile<T> x, const int lanes,
-                                       const int columns)
-{
-    T held[N][N];
-    bool is_valid = true;
-#pragma unroll
-    for (int i = 0; i < N; i++) {
-        read_row(held[i], lu.from(i, 0), N);
-        const Reciprocal<T> reciprocal = quick_reciprocal(held[i][i]);
-        held[i][i] = reciprocal.value;
-        is_valid &= reciprocal.valid;
-    }
-#pragma unroll 1
-    for (int j = threadIdx.x & (lanes - 1); j < columns && is_valid; j += lanes) {
-        const Tile<T> column = x.from(0, j).transposed();
-        T y[N];
-        read_row(y, column, N);
-#pragma unroll
-        for (int i = 1; i < N; i++)
-#pragma unroll
-            for (int k = 0; k < i; k++)
-                y[i] = minus_product(y[i], held[i][k], y[k]);
-#pragma unroll
-        for (int i = N - 1; i >= 0; i--) {
-#pragma unroll
-            for (int k = N - 1; k > i; k--)
-                y[i] = minus_product(y[i], held[i][k], y[k]);
-            y[i] = y[i] * held[i][i];
-        }
-        write_row(y, column, N);
-    }
-    return is_valid;
-}
-
 // Solves in place for X, whose rows are already swapped, and for the inverse's columns when the
 // condition number is wanted: with a thread to a column, the exact number costs no more than an
 // estimate. Returns this lane's largest image.
@@ -56,9 +19,6 @@ ANYLA_DEVICE Real<T> solve_columns(const Tile<T> lu, const Tile<T> x, const Tile
                                    const int probes, const Real<T> probe_entry)
 {
     Real<T> image = 0;
-    if constexpr (N * N * sizeof(T) <= 128)
-        if (n == N && probes == 0 && solve_from_registers<N>(lu, x, lanes, columns))
-            return image;
 #pragma unroll 1
     for (int j = threadIdx.x & (lanes - 1); j < columns + probes; j += lanes) {
         const bool probing = j >= columns;
@@ -130,7 +90,7 @@ ANYLA_DEVICE void use_factors(const Task<T> &task, const SmallPlan &plan, Share 
     }
     __syncthreads();
     if (task.x)
-        store_share(plan.x, task.x, {share.first_member, share.members, 0, plan.columns});
+        store_share(plan.x, task.x, share.with_columns(plan.columns));
 }
 
 // Calls visit(held, stored) for each 16 bytes of the first `count` entries of a contiguous row.
@@ -173,7 +133,7 @@ __global__ void __maxnreg__(Registers)
     } else {
         start_load(plan.a, task.a, share);
         if (!Bare && task.b)
-            start_load(plan.b, task.b, {share.first_member, share.members, 0, plan.columns});
+            start_load(plan.b, task.b, share.with_columns(plan.columns));
         await_copies();
         const Tile<T> a = plan.a.tile<T>(exists ? slot : 0, task.a.view.conjugated);
         if (!Bare && task.rcond)
@@ -249,7 +209,8 @@ template <class T> bool small_lu(Launcher &launch, const Task<T> &task)
     if (task.is_bare() && with_fine_bucket<T>(n, is_column_major(task), launch_bare))
         return true;
     // These are faster on the resident kernel, if that can coalesce its loads.
-    if ((task.is_bare() || n > tuned::small_fused_up_to<T>)&&!is_interleaved(task))
+    const bool suits_resident = task.is_bare() || tuned::small_fused_up_to<T> < n;
+    if (suits_resident && !is_interleaved(task))
         return false;
     return task.rhs_count <= 1 && !task.rcond ? with_fused_bucket<T, true>(n, launch_full)
                                               : with_fused_bucket<T, false>(n, launch_full);

@@ -20,7 +20,7 @@ __global__ void __launch_bounds__(unbounded_threads)
 
     start_load(plan.a, task.a, share);
     if (task.pivots)
-        start_load(plan.pivots, task.pivots, {share.first_member, share.members, 0, 1});
+        start_load(plan.pivots, task.pivots, share.with_columns(1));
     start_load(plan.b, task.b, sides);
     await_copies();
 
@@ -54,8 +54,7 @@ template <class T> bool small_solve(Launcher &launch, const Task<T> &task)
     plan.columns = static_cast<int>(std::min<int64_t>(task.rhs_count, 32));
     const auto place = [&](SharedPlan &shared, const StagePlanner &planner) {
         place_matrices(plan, shared, planner, task);
-        plan.pivots = planner.plan(task.pivots, n, 1, Spread::columns);
-        plan.pivots.offset = shared.take(planner.bytes<int>(plan.pivots));
+        place_pivots(plan, shared, planner, task);
         place_right_hand_sides(plan, shared, planner, task);
     };
     const int member_bytes = (n + plan.columns) * n * static_cast<int>(sizeof(T));

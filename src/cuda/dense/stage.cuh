@@ -63,6 +63,8 @@ struct Share {
     int members;
     int64_t first_column;
     int columns;
+
+    ANYLA_DEVICE Share with_columns(int count) const { return {first_member, members, 0, count}; }
 };
 
 // Gives each thread every blockDim.x-th of `count` items. place(item) returns a Pair; null ones are
@@ -100,12 +102,11 @@ ANYLA_DEVICE void move_runs(const Stage &stage, void *start)
     });
 }
 
-template <Direction direction, Part part, class T>
+template <Direction direction, class T>
 ANYLA_DEVICE void move_share(const Stage &stage, const Batch<T> &batch, Share share)
 {
     const Runs &runs = stage.runs;
-    if (part == Part::whole && runs.units > 0 && share.members == stage.members &&
-        share.columns == stage.columns) {
+    if (runs.units > 0 && share.members == stage.members && share.columns == stage.columns) {
         T *const start =
             &batch.view(0, share.first_column) + share.first_member * batch.member_stride;
         if (direction == Direction::in && stage.members_first)
@@ -128,8 +129,7 @@ ANYLA_DEVICE void move_share(const Stage &stage, const Batch<T> &batch, Share sh
         const int j = stage.rows_first ? line : along;
         const Matrix<T> matrix = batch[share.first_member + min(member, share.members - 1)];
         return Pair<T>{&matrix(i, share.first_column + j), &stage.tile<T>(member)(i, j),
-                       member < share.members && j < share.columns &&
-                           (part == Part::whole || i >= j)};
+                       member < share.members && j < share.columns};
     });
 }
 
@@ -137,13 +137,13 @@ ANYLA_DEVICE void move_share(const Stage &stage, const Batch<T> &batch, Share sh
 template <class T>
 ANYLA_DEVICE void start_load(const Stage &stage, const Batch<T> &batch, Share share)
 {
-    move_share<Direction::in, Part::whole>(stage, batch, share);
+    move_share<Direction::in>(stage, batch, share);
 }
 
-template <Part part = Part::whole, class T>
+template <class T>
 ANYLA_DEVICE void store_share(const Stage &stage, const Batch<T> &batch, Share share)
 {
-    move_share<Direction::out, part>(stage, batch, share);
+    move_share<Direction::out>(stage, batch, share);
 }
 
 // What the neighbouring lanes that share a member take.

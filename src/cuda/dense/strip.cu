@@ -15,8 +15,6 @@ constexpr int threads = strip_threads;
 constexpr int swept_columns = 64;
 constexpr int swapping_columns = tuned::strip_columns;
 
-template <class T> constexpr int piece_columns = sizeof(T) == 16 ? 2 : 4; // in units of 8
-
 template <class T>
 __global__ void __launch_bounds__(threads)
     rearrange_kernel(const __grid_constant__ Rearrangement<T> work)
@@ -140,22 +138,6 @@ __global__ void __launch_bounds__(threads, 2)
     }
 }
 
-// A block takes 128 rows of a strip, a warp to each piece; the L1 cache shares A and B among them.
-constexpr int product_rows = 128;
-
-template <class T, int N>
-__global__ void __launch_bounds__(threads, 2)
-    product_kernel(const __grid_constant__ Product<T> work, const unsigned blocks_per_strip)
-{
-    const Strip<T> strip = strip_of(work.target, 16 * N, blockIdx.x / blocks_per_strip);
-    const int first = blockIdx.x % blocks_per_strip * product_rows;
-    subtract_product<N == 1 ? 1 : 2, N>(
-        whole_block(), strip.x.from(first, 0), work.a[strip.member].from(first, 0),
-        work.b[strip.member].from(0, strip.first), min(product_rows, work.target.rows - first),
-        strip.columns, work.depth, work.lower_only ? Part::lower : Part::whole,
-        static_cast<int>(first - strip.first));
-}
-
 } // namespace
 
 template <class T> void run(Launcher &launch, const Rearrangement<T> &work)
@@ -203,17 +185,7 @@ template <class T> void run(Launcher &launch, const Sweep<T> &work)
            strip_count(work.target, plan.strip), threads, shared.bytes, work, plan);
 }
 
-template <class T> void run(Launcher &launch, const Product<T> &work)
-{
-    const bool narrow = work.target.columns <= 16;
-    const unsigned blocks_per_strip = divide_up(work.target.rows, product_rows);
-    launch(narrow ? product_kernel<T, 1> : product_kernel<T, piece_columns<T>>,
-           strip_count(work.target, narrow ? 16 : 16 * piece_columns<T>) * blocks_per_strip,
-           threads, 0, work, blocks_per_strip);
-}
-
 template void run(Launcher &, const Rearrangement<ANYLA_SCALAR> &);
 template void run(Launcher &, const Sweep<ANYLA_SCALAR> &);
-template void run(Launcher &, const Product<ANYLA_SCALAR> &);
 
 } // namespace anyla

@@ -60,6 +60,34 @@ template <class T> ANYLA_DEVICE void swap_entries(Tile<T> x, Tile<int> pivots, i
     }
 }
 
+// As read_row, in a matrix of n columns. The lanes of a group have rows whose entries are often
+// all in one bank of the L1 cache, so contiguous ones are read 16 bytes at a time.
+template <int C, class T, class Index>
+ANYLA_DEVICE void read_piece(T (&row)[C], View<T, Index> from, int count, int n)
+{
+    constexpr int unit = per_16_bytes<T>;
+    if constexpr (unit > 1 && std::is_same_v<View<T, Index>, Matrix<T>>) {
+        const bool is_reversed = from.column_stride == -1;
+        const T *const first = &from(0, 0) - (is_reversed ? unit - 1 : 0);
+        if ((is_reversed || from.column_stride == 1) && n % unit == 0 &&
+            reinterpret_cast<uintptr_t>(first) % 16 == 0) {
+#pragma unroll
+            for (int j = 0; j < C; j += unit) {
+                T held[unit] = {};
+                if (j < count)
+                    load_packets<unit>(held, is_reversed ? first - j : first + j);
+#pragma unroll
+                for (int e = 0; e < unit; e++)
+                    if (j + e < count)
+                        row[j + e] =
+                            conjugate(is_reversed ? held[unit - 1 - e] : held[e], from.conjugated);
+            }
+            return;
+        }
+    }
+    read_row(row, from, count);
+}
+
 // X = inv(L) X by G lanes, a row each, in G x G pieces of L that pass through registers once. The
 // whole warp calls it, with the same n and columns.
 template <int G, class T, class V>
@@ -73,7 +101,7 @@ ANYLA_DEVICE void substitute_in_group(Triangle<V> triangle, Tile<T> x, int n, in
 #pragma unroll 1
         for (int done = 0; done < first; done += G) {
             T row[G];
-            read_row(row, triangle.lower.from(i, done), G);
+            read_piece(row, triangle.lower.from(i, done), G, n);
 #pragma unroll 1
             for (int c = 0; c < (exists ? columns : 0); c++) {
                 T sums[2] = {x(i, c), T{}};
@@ -84,7 +112,7 @@ ANYLA_DEVICE void substitute_in_group(Triangle<V> triangle, Tile<T> x, int n, in
             }
         }
         T row[G] = {};
-        read_row(row, triangle.lower.from(i, first), i - first);
+        read_piece(row, triangle.lower.from(i, first), i - first, n);
         const Divisor<T> divisor = triangle.unit_diagonal
                                        ? unscaled_divisor(from_real<T>(1))
                                        : make_divisor<false>(triangle.lower.get(i, i));

@@ -10,6 +10,18 @@ namespace anyla {
 
 namespace tuned {
 
+// lu, factor-solve and inv --sizes 2-16 --dtype f32,f64,c64,c128; lu --calls --sizes 4-12
+template <class T> constexpr int tiny_up_to = sizeof(T) == 4 ? 14 : sizeof(T) == 8 ? 10 : 7;
+
+// From 8, the small kernel is as fast at even sizes if LU is all, and sooner done with few members.
+template <class T> constexpr bool is_tiny(int n, bool is_bare)
+{
+    return n <= tiny_up_to<T> && !(is_bare && n >= 8 && n % 2 == 0);
+}
+
+// cholesky --sizes 2-12 [--layout interleaved]: a thread takes a whole matrix
+constexpr int lone_cholesky_up_to = 3; // unless they are interleaved
+
 // lu and inv --sizes 4-32 [--layout interleaved]
 constexpr int small_threads = 64;
 constexpr int interleaved_threads = 128;   // at least
@@ -35,7 +47,7 @@ constexpr int tall_panel_warps = 8;
 constexpr int small_solve_bytes_per_thread = 320;
 constexpr int resident_strip_columns = 64;
 constexpr int resident_narrow_columns = 2; // so few go to one warp
-constexpr int narrow_from = 11;
+template <class T> constexpr int narrow_from = sizeof(T) == 16 ? 9 : 11;
 constexpr int narrow_alone_up_to = 128; // larger matrices must be enough to fill the GPU
 
 constexpr int narrow_columns(int n)
@@ -43,9 +55,16 @@ constexpr int narrow_columns(int n)
     return n <= 32 ? 4 : n <= 80 || n > 192 ? 8 : 16;
 }
 
-template <class T> constexpr int narrow_lanes(int n)
+// Fewer lanes idle less in the diagonal pieces, and more make longer runs down a column.
+template <class T> constexpr int narrow_lanes(int n, bool is_interleaved)
 {
-    return n <= 18 ? 8 : sizeof(T) == 16 || n <= 80 ? 16 : 32;
+    if (is_interleaved)
+        return n <= (sizeof(T) == 16 ? 64 : 48) ? 4 : n <= 128 ? 8 : 16;
+    if (sizeof(T) == 16)
+        return n <= 12 ? 4 : n <= 64 ? 8 : 16;
+    const int eight_up_to = std::is_same_v<T, double> ? 18 : 24;
+    const int sixteen_up_to = is_complex<T> ? 128 : sizeof(T) == 8 ? 80 : 48;
+    return n <= eight_up_to ? 8 : n <= sixteen_up_to ? 16 : 32;
 }
 
 // lu --sizes 128-1024:64
