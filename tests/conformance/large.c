@@ -115,6 +115,16 @@ static void tall_panels(void)
     }
 }
 
+/* Enough members that a GPU halves them, and halves so large that cuBLAS takes their products. */
+static void halved_cholesky(void)
+{
+    for (int i = 0; i < FLOATING_TYPES && !suite.device_lost; i++) {
+        trial t = plain_trial(OP_CHOLESKY, floating_type(i), 2200, 3);
+        t.triangle = i % 3 ? ANYLA_LOWER : ANYLA_UPPER;
+        run_trial(&t);
+    }
+}
+
 /* Three members, or the columns of each, lie so far apart that the last is past 2^31 elements. */
 static void far_apart(void)
 {
@@ -217,6 +227,7 @@ void run_large_problems(void)
                  {"interleaved-crowds", interleaved_crowds, EFFORT_GPU},
                  {"interleaved-larger", interleaved_larger, EFFORT_QUICK},
                  {"tall-panels", tall_panels, EFFORT_CPU},
+                 {"halved-cholesky", halved_cholesky, EFFORT_GPU},
                  {"far-apart", far_apart, EFFORT_CPU},
                  {"full-batch", full_batch, EFFORT_GPU}};
     for (int i = 0; i < COUNT_OF(cases) && !suite.device_lost; i++) {

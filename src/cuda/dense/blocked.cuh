@@ -188,30 +188,37 @@ template <class T> void blocked_solve(Launcher &launch, const Task<T> &task)
 }
 
 // Recursive, in place in the factors. A failure leaves NaN on the diagonal, for summarize to find.
-template <class T> void halved_cholesky(Launcher &launch, const Task<T> &task)
+// Halves make the deepest products. But their solves take n log n steps, one after another, so what
+// cannot fill the GPU is cut a little from the top, and takes n.
+template <class T> void split_cholesky(Launcher &launch, const Task<T> &task)
 {
     if (small_cholesky(launch, task) || resident_cholesky(launch, task))
         return;
-    const int half = middle_of<T>(task.rows);
-    const int rest = task.rows - half;
-    Task<T> top = part_of(task, 0, half);
-    top.rows = half;
-    halved_cholesky(launch, top);
+    const bool is_few = task.count * task.rows <= tuned::few_cholesky_rows;
+    const int size = std::min(middle_of<T>(task.rows), is_few ? 2 * block_size<T> : INT32_MAX);
+    const int rest = task.rows - size;
+    Task<T> top = part_of(task, 0, size);
+    top.rows = size;
+    split_cholesky(launch, top);
     // L21 L11^H = A21, transposed: conj(L11) L21^T = A21^T.
     const Batch<T> l = task.factors;
-    const Batch<T> below = l.from(half, 0);
-    solve_lower<T>(launch, {task.count, half, rest, l.with(below.view.transposed())},
+    const Batch<T> below = l.from(size, 0);
+    solve_lower<T>(launch, {task.count, size, rest, l.with(below.view.transposed())},
                    l.with(l.view.transposed(true).transposed()), false);
-    const Target<T> trailing = {task.count, rest, rest, l.from(half, half)};
-    subtract(launch, Product<T>{trailing, below, l.with(below.view.transposed(true)), half, true});
-    halved_cholesky(launch, part_of(task, half, rest));
+    const Target<T> trailing = {task.count, rest, rest, l.from(size, size)};
+    const Product<T> update = {trailing, below, l.with(below.view.transposed(true)), size, true};
+    if (is_few)
+        run(launch, update);
+    else
+        subtract(launch, update);
+    split_cholesky(launch, part_of(task, size, rest));
 }
 
 template <class T> void blocked_cholesky(Launcher &launch, Task<T> task)
 {
     copy_to_factors(launch, task, Fill::copy_lower);
     task.a = task.factors;
-    halved_cholesky(launch, part_of(task, 0, task.rows));
+    split_cholesky(launch, part_of(task, 0, task.rows));
 }
 
 } // namespace anyla

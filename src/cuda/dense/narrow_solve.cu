@@ -62,7 +62,6 @@ __global__ void __launch_bounds__(threads)
 template <class T> bool narrow_solve(Launcher &launch, const Task<T> &task)
 {
     const int n = task.rows;
-    const int lanes = tuned::narrow_lanes<T>(n, task.a.member_stride == 1);
     const bool fills_gpu = 2 * task.count >= launch.gpu.multiprocessors;
     if (!task.b || task.rhs_count > tuned::narrow_columns(n) || n < tuned::narrow_from<T> ||
         n > launch.gpu.shared_per_block || (n > tuned::narrow_alone_up_to && !fills_gpu))
@@ -70,6 +69,9 @@ template <class T> bool narrow_solve(Launcher &launch, const Task<T> &task)
     SharedPlan member;
     member.take(tile_bytes<T>(n, static_cast<int>(task.rhs_count)));
     member.take(n * sizeof(int));
+    int lanes = tuned::narrow_lanes<T>(n, task.a.member_stride == 1);
+    while (lanes < 16 && member.bytes > lanes * tuned::narrow_bytes_per_lane)
+        lanes *= 2;
     const int members = threads / lanes;
     if (members * member.bytes > launch.gpu.shared_per_block)
         return false;

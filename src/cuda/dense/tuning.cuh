@@ -47,8 +47,9 @@ constexpr int tall_panel_warps = 8;
 constexpr int small_solve_bytes_per_thread = 320;
 constexpr int resident_strip_columns = 64;
 constexpr int resident_narrow_columns = 2; // so few go to one warp
-template <class T> constexpr int narrow_from = sizeof(T) == 16 ? 9 : 11;
-constexpr int narrow_alone_up_to = 128; // larger matrices must be enough to fill the GPU
+template <class T> constexpr int narrow_from = sizeof(T) == 4 ? 13 : sizeof(T) == 8 ? 11 : 9;
+constexpr int narrow_bytes_per_lane = 512; // of X; with more, shared memory holds too few warps
+constexpr int narrow_alone_up_to = 128;    // larger matrices must be enough to fill the GPU
 
 constexpr int narrow_columns(int n)
 {
@@ -84,6 +85,9 @@ constexpr int widest_block_from = 8192;
 constexpr int widest_block = 512;
 constexpr int cublas_side = 1024;
 constexpr int cublas_depth = 128;
+
+// cholesky --batch 1 --sizes 512,1024,2048,4096,8192, and --batch 4
+constexpr int few_cholesky_rows = 6144; // of all members
 
 } // namespace tuned
 
