@@ -1,4 +1,4 @@
-// Every threshold and block size that was chosen by measurement, on an H100, each under the
+// Every threshold and block size that was chosen by measurement, on an H100 or H200, each under the
 // arguments of anyla-bench that show its effect.
 #pragma once
 
