@@ -1,5 +1,5 @@
 // Cholesky for n <= 32, with the staging of the small LU. Whole matrices are read, which lets the
-// loads be wide, and is faster than reading triangles in any layout; only the lower triangle is
+// loads be wide, and at most sizes is faster than reading triangles; only the lower triangle is
 // written.
 #include "cholesky_step.cuh"
 #include "small.cuh"

@@ -41,7 +41,7 @@ ANYLA_DEVICE void substitute(Triangle<Tile<T>> triangle, Tile<T> from, Tile<T> t
 template <int N, class T>
 ANYLA_DEVICE void solve_column(Factors kind, Tile<T> factors, Tile<T> b, Tile<T> x, int n)
 {
-#pragma unroll(N <= 6 ? 2 : 1)
+#pragma unroll 1
     for (int pass = 0; pass < 2; pass++) {
         const Tile<T> to = pass ? x.upside_down(n) : x;
         substitute<N>(triangle_of(kind, factors, n, pass), pass ? to : b, to, n);

@@ -13,7 +13,7 @@ namespace tuned {
 // lu, factor-solve and inv --sizes 2-16 --dtype f32,f64,c64,c128; lu --calls --sizes 4-12
 template <class T> constexpr int tiny_up_to = sizeof(T) == 4 ? 14 : sizeof(T) == 8 ? 10 : 7;
 
-// From 8, the small kernel is as fast at even sizes if LU is all, and sooner done with few members.
+// For LU alone at even sizes from 8, the small kernel is about as fast, and has less latency.
 template <class T> constexpr bool is_tiny(int n, bool is_bare)
 {
     return n <= tiny_up_to<T> && !(is_bare && n >= 8 && n % 2 == 0);
